@@ -17,8 +17,8 @@ from seekread.core import Core
 from seekread.document import export
 from seekread.document.model import Source
 from seekread.extract.dispatch import extract
+from seekread.launch import Launch
 from seekread.search import summary
-from seekread.settings.current import Launch
 from tests.support.services import serve
 
 Work = Callable[[], object]

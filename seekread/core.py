@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
 from contextlib import AbstractContextManager, AsyncExitStack, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from seekread import locations
-from seekread.settings import Settings, SettingsFile
-from seekread.settings.current import CurrentSettings, Launch
+from seekread.launch import Launch
+from seekread_providers import registry
 
 if TYPE_CHECKING:
+    from seekread.extract.pool import Pool
     from seekread.keys import Keys
     from seekread.library import Library
     from seekread.pages.quoting import QuoteKeeper
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from seekread.search.lookahead import LookAhead
     from seekread.search.searcher import Searcher
     from seekread.services import Services
+    from seekread.settings import Settings, SettingsFile
+    from seekread.settings.current import CurrentSettings
     from seekread.updates.revisions import Revisions
     from seekread.updates.watch import Watch
 
@@ -30,13 +34,15 @@ class Core:
     """The product without a screen. Each part is imported and made on first use, for a quick start."""
 
     def __init__(self, launch: Launch | None = None) -> None:
-        self.current = CurrentSettings(launch or Launch())
+        self.launch = launch or Launch()
         self.say_waiting: Callable[[str], object] = lambda text: None
         """How the front end tells of a long wait for the system. The wait is over when the text is empty."""
 
-    @property
-    def launch(self) -> Launch:
-        return self.current.launch
+    @cached_property
+    def current(self) -> CurrentSettings:
+        from seekread.settings.current import CurrentSettings
+
+        return CurrentSettings(self.launch)
 
     @property
     def settings(self) -> Settings:
@@ -85,10 +91,16 @@ class Core:
         )
 
     @cached_property
+    def extractors(self) -> Pool:
+        from seekread.extract.pool import Pool
+
+        return Pool()
+
+    @cached_property
     def pages(self) -> Pages:
         from seekread.pages.reader import Pages
 
-        return Pages(self.current, self.library, lambda: self.services)
+        return Pages(self.current, self.library, self.extractors, lambda: self.services)
 
     @cached_property
     def lookahead(self) -> LookAhead:
@@ -120,6 +132,19 @@ class Core:
 
         return Revisions(self.library, self.pages)
 
+    async def prepare_to_read(self) -> None:
+        """Start a worker now, so that it loads on another core while this process loads the rest."""
+        self.extractors.warm()
+        await asyncio.sleep(0)
+
+    def prepare_to_search(self, backends: str = "") -> None:
+        """Start what is slow about a first request to these backends, or the usual ones, on another core."""
+        asked = backends.split(",") if backends else self.settings.backends
+        if not self.launch.offline and registry.BROWSERS.intersection(asked):
+            from seekread_providers.transport import entropy
+
+            asyncio.get_running_loop().run_in_executor(None, entropy.gather)
+
     def at_rest(self) -> AbstractContextManager[None]:
         """While it lasts, this run holds no lock that another running copy could need."""
         return self.library.at_rest() if "library" in vars(self) else nullcontext()
@@ -130,6 +155,6 @@ class Core:
     async def __aexit__(self, *error: object) -> None:
         # The library closes last, after the parts that may still be writing to it.
         async with AsyncExitStack() as closing:
-            for name in ("library", "services", "ranker", "pages", "lookahead"):
+            for name in ("library", "services", "ranker", "extractors", "pages", "lookahead"):
                 if part := vars(self).get(name):
                     closing.push_async_callback(part.aclose)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from functools import cached_property, partial
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -66,9 +65,10 @@ def total(first: Cost | None, second: Cost | None) -> Cost | None:
 
 
 def _warm_up(backends: tuple[str, ...]) -> None:
-    for name in backends:
-        if name in registry.BUILT_IN and registry.load(name).browser:
-            import_module("primp")
+    if any(registry.load(name).browser for name in backends if name in registry.BUILT_IN):
+        from seekread_providers.transport import entropy
+
+        entropy.gather()
     network.warm_up()
 
 

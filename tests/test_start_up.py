@@ -1,12 +1,15 @@
 """The causes of a slow start: which modules each way in loads, and what a first request finds ready."""
 
+import socket
 import ssl
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
-from seekread_providers.transport import network
+from seekread_providers import registry
+from seekread_providers.transport import entropy, network
 from tests.pages.sample import article
 
 REPORTING = "import atexit, sys; atexit.register(lambda: print('\\n', *sys.modules, file=sys.stderr))\n"
@@ -37,7 +40,7 @@ def test_search_loads_no_screen_no_reader_and_one_backend(server, monkeypatch):
     monkeypatch.setenv("SEARXNG_URL", server.url)
     loaded = loaded_by_command("search", "tides", "--backend", "searxng", "--json")
     assert not loaded & {*SCREEN, *PARSERS, *MARKDOWN, *SELDOM_NEEDED, "seekread.pages.reader"}
-    assert not loaded & {"primp", "platformdirs"}
+    assert not loaded & {"primp", "platformdirs", "h2"}
     assert [name for name in loaded if ".backends." in name] == ["seekread_providers.backends.searxng"]
 
 
@@ -67,8 +70,47 @@ def test_warming_up_loads_both_clients_and_sends_nothing(server, monkeypatch):
     monkeypatch.setenv("HTTPS_PROXY", server.url)
     monkeypatch.setenv("DUCKDUCKGO_BASE_URL", server.url)
     code = "import asyncio; from seekread.core import Core; asyncio.run(Core().services.warm_up())"
-    assert {"httpx", "primp"} <= loaded_by(code)
+    assert {"httpx", "h2", "primp"} <= loaded_by(code)
     assert server.requests == []
+
+
+def test_a_search_can_be_prepared_before_the_searcher_and_the_library_load():
+    assert not loaded_by("import seekread_tui.cli.search") & {"seekread.services", "sqlite3"}
+
+
+def test_the_backends_that_are_prepared_for_are_those_that_pose_as_a_browser():
+    assert {name for name in registry.BUILT_IN if registry.load(name).browser} == registry.BROWSERS
+
+
+def test_gathering_entropy_starts_a_handshake_with_its_own_socket_alone(server, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", server.url)
+    monkeypatch.setattr(entropy, "_SECONDS", 1)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        monkeypatch.setattr(socket, "create_server", lambda address: nullcontext(listener))
+        entropy.gather()
+        listener.setblocking(False)
+        with listener.accept()[0] as caller:
+            assert caller.recv(2) == b"\x16\x03"  # a record of the TLS handshake
+    assert server.requests == []
+
+
+def test_the_worker_is_started_before_the_settings_and_the_reader_load():
+    code = """
+import asyncio, sys
+from seekread.core import Core
+
+started = []
+sys.addaudithook(lambda event, details: event == "subprocess.Popen" and started.append(set(sys.modules)))
+
+async def main():
+    async with Core() as core:
+        await core.prepare_to_read()
+        [loaded] = started
+        assert not loaded & {"seekread.settings", "seekread.pages.reader"}
+
+asyncio.run(main())
+"""
+    assert "seekread.extract.pool" in loaded_by(code)
 
 
 def test_a_plug_in_can_still_use_what_markdown_output_put_off():

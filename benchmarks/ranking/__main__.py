@@ -15,6 +15,7 @@ from statistics import mean
 from benchmarks.ranking import sets
 from seekread.core import Core
 from seekread.document.model import Document, Page, Source
+from seekread.launch import Launch
 from seekread.library import fulltext, saving
 from seekread.library.index import BLOCK_BITS
 from seekread.library.terms import expression
@@ -23,7 +24,6 @@ from seekread.passages.signs import Matching
 from seekread.passages.terms import terms_of
 from seekread.ranker.joint import FROM_EACH_PAGE
 from seekread.ranker.ranker import Ranker
-from seekread.settings.current import Launch
 from seekread_providers.contract import Query
 
 DEPTH = 10

@@ -36,6 +36,8 @@ BUILT_IN = (
     "local",
 )
 """Each is the `BACKEND` of the module of that name in `backends`."""
+BROWSERS = frozenset({"duckduckgo"})
+"""Those of them that pose as a browser, for a caller that cannot wait to load them."""
 
 
 def names() -> tuple[str, ...]:

@@ -5,16 +5,17 @@ import re
 from msgspec.structs import replace
 
 from seekread.document.model import Document
+from seekread.patterns import on_first_use
 
 ONLY_ABSTRACT = "This is only the abstract, not the paper's full text."
 SEEMS_ABSTRACT = "This seems to be only the abstract, not the paper's full text."
 
 _NUMBER = r"(?:[\divx]+\W+)?"
-_ABSTRACT = re.compile(r"(?:abstract|summary)\W*", re.I)
-_SECTION = re.compile(
+_ABSTRACT = on_first_use(r"(?:abstract|summary)\W*", re.I)
+_SECTION = on_first_use(
     rf"{_NUMBER}(?:introduction|background|main|(?:materials \S+ )?methods|results|discussion)\b", re.I
 )
-_END = re.compile(rf"{_NUMBER}(?:references|bibliography|literature cited)\b", re.I)
+_END = on_first_use(rf"{_NUMBER}(?:references|bibliography|literature cited)\b", re.I)
 _MOST_WORDS = 1000
 """Of an abstract, with the notices that a publisher puts around it."""
 

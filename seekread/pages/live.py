@@ -91,6 +91,8 @@ class Live:
         self._guard = guard
         self._pool = pool
         self.recogniser = Recogniser()
+        self.extracting = asyncio.Event()
+        """Set once a first page has gone to the workers."""
         self._fetcher = Fetcher(guard)
         self._routes = Routes(current, self._fetcher, self._document_of)
 
@@ -117,6 +119,7 @@ class Live:
             source = _without_tokens(replace(source, fragment=source.fragment or fragment), asked)
             if wanted.way == "ocr":
                 source = await self.recogniser.recognised(source)
+            self.extracting.set()
             document = await self._pool.extract(source, wanted.view)
             if isinstance(document, Document):
                 return Fetched(_page(wanted.address, document, source), source, state)
@@ -126,6 +129,7 @@ class Live:
 
     async def extract(self, address: str, source: Source, view: View) -> Fetched:
         """The page in bytes that are already here."""
+        self.extracting.set()
         document = await self._pool.extract(source, view)
         if not isinstance(document, Document):
             raise PageError("redirects", f"The page only sends its reader on to {address_of(document.url)}.")

@@ -46,14 +46,17 @@ _VIEWS: tuple[View, ...] = get_args(View)
 
 
 class Pages:
-    def __init__(self, current: CurrentSettings, library: Library, services: Callable[[], Services]) -> None:
+    def __init__(
+        self, current: CurrentSettings, library: Library, pool: Pool, services: Callable[[], Services]
+    ) -> None:
         self.on_warning: Callable[[str], None] = lambda message: None
         """Told when a page that `read` has already returned could not be saved."""
         self._current, self._services = current, services
         self._guard = Guard(current)
-        self._pool = Pool()
+        self._pool = pool
         self._live = Live(current, self._guard, self._pool)
         self.recogniser = self._live.recogniser
+        self.extracting = self._live.extracting
         self._copies = Copies(current, library, self._live)
         self._admission = Admission(self._guard, self._copies)
         self._renewal = Renewal(self._guard, self._live, self._copies, self._admission)
@@ -256,7 +259,6 @@ class Pages:
         await self._prefetcher.aclose()
         await self._copies.aclose()
         await self._live.aclose()
-        await self._pool.aclose()
 
     @property
     def _fetching_is_free(self) -> bool:

@@ -4,21 +4,22 @@ import re
 
 from seekread.errors import LooksSecret
 from seekread.extract.formats.table import BY_SUFFIX
+from seekread.patterns import on_first_use
 from seekread_providers.text import one_line
 
-_PYTHON_FRAME = re.compile(r'File "[^"]{1,400}", line \d+|\bCell In ?\[\d+\], line \d+')
+_PYTHON_FRAME = on_first_use(r'File "[^"]{1,400}", line \d+|\bCell In ?\[\d+\], line \d+')
 # JavaScript's, Java's and .NET's, which follow their error.
-_LATER_FRAME = re.compile(
+_LATER_FRAME = on_first_use(
     r" at (?:\S{1,200} ){0,3}?\S{0,400}?(?:\.\w{1,5}:\d+:\d+|\.(?:java|kt|scala):\d+\)|\.cs:line \d+)"
 )
-_ERROR = re.compile(r"(?<!\S)[\w.]{0,200}(?:Error|Exception|Warning|Exit|Interrupt)(?: \[\w+\])?(?::|$)")
-_ANY_CLASS = re.compile(r"(?<!\S)(?:\w{1,50}\.){0,9}[A-Za-z]\w{2,80}: ")
-_PATH = re.compile(
+_ERROR = on_first_use(r"(?<!\S)[\w.]{0,200}(?:Error|Exception|Warning|Exit|Interrupt)(?: \[\w+\])?(?::|$)")
+_ANY_CLASS = on_first_use(r"(?<!\S)(?:\w{1,50}\.){0,9}[A-Za-z]\w{2,80}: ")
+_PATH = on_first_use(
     r"""(?P<mark>["'`])(?P<quoted>(?:file:|[A-Za-z]:|~|\.\.?)?[/\\][^"'`]{1,400})(?P=mark)
     | (?<![^\s(\[<=,"'`])(?P<bare>(?:file:|[A-Za-z]:|~|\.\.?)?[/\\][^\s"'`)\]>,]++)""",
     re.VERBOSE,
 )
-_IN_A_HOME = re.compile(
+_IN_A_HOME = on_first_use(
     r"file:/|(?:.{0,12}[/\\])?(?:home|Users)[/\\]+(?!\.)\w|/root/|~/(?!\.|Library/|bin\b)"
 )
 

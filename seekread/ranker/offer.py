@@ -1,8 +1,8 @@
 """The one time that the user is offered the models without having asked."""
 
 from seekread import locations
+from seekread.launch import Launch
 from seekread.ranker.status import ModelStatus
-from seekread.settings.current import Launch
 
 
 def claim_offer(status: ModelStatus, launch: Launch) -> bool:

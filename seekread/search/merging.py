@@ -1,6 +1,7 @@
 """Several ranked lists become one, by reciprocal rank."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ _WHERE_PUBLISHED = ("venue", "year", "doi", "volume", "issue", "pages")
 
 
 class _Names(NamedTuple):
-    certain: list[str]
+    certain: tuple[str, ...]
     likeness: str
 
 
@@ -82,8 +83,20 @@ def places_among(rows: Iterable[Row], earlier: Iterable[Row]) -> list[int | None
 
 
 def _names(found: Row | Result) -> _Names:
+    if not found.metadata:
+        return _names_by_address(found.url)
+    return _all_names(found)
+
+
+@lru_cache(1000)
+def _names_by_address(url: str) -> _Names:
+    """The lists are merged anew at every reply, and most rows are only an address."""
+    return _all_names(Result(url, ""))
+
+
+def _all_names(found: Row | Result) -> _Names:
     return _Names(
-        [*map(page_key, papers.addresses_of(found)), *papers.identities(found)], papers.likeness(found)
+        (*map(page_key, papers.addresses_of(found)), *papers.identities(found)), papers.likeness(found)
     )
 
 

@@ -1,31 +1,19 @@
-"""How this run was started, and the settings that are in force in it."""
+"""The settings that are in force in this run."""
 
 import asyncio
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from seekread import locations
+from seekread.launch import Launch
 from seekread.settings.declarations import Settings
 from seekread.settings.file import SettingsFile
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-class Launch(Struct, frozen=True):
-    """How this run was started."""
-
-    profile: str | None = None
-    config: Path | None = None
-    private: bool = False
-    offline: bool = False
-    agent: bool = False
-    project: str | None = None
 
 
 class CurrentSettings:

@@ -8,10 +8,10 @@ import pytest
 from seekread.core import Core
 from seekread.document.export import estimate_tokens
 from seekread.document.model import Block
+from seekread.launch import Launch
 from seekread.query.findings import Finding
 from seekread.query.outcome import Row
 from seekread.search import evidence, gathering, grounded
-from seekread.settings.current import Launch
 from seekread_providers.contract import Answer, Query
 from tests.support.models import PATHS, chat_events, events_of, serve_model, stream
 from tests.support.server import Send

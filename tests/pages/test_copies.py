@@ -6,9 +6,9 @@ import pytest
 from seekread.core import Core
 from seekread.document.model import Source
 from seekread.errors import NotAllowed
+from seekread.launch import Launch
 from seekread.library import pages as saved
 from seekread.library import saving
-from seekread.settings.current import Launch
 from tests.pages.sample import aged, article, read_all, saved_count, text_of
 from tests.support import samples
 from tests.support.server import Send

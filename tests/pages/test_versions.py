@@ -4,9 +4,9 @@ import pytest
 
 from seekread.core import Core
 from seekread.errors import NotAllowed, PageError
+from seekread.launch import Launch
 from seekread.library import excerpts, forgetting, fulltext
 from seekread.library import pages as saved
-from seekread.settings.current import Launch
 from seekread_providers.contract import Query
 from tests.models.test_agent_tools import agent, refusal
 from tests.pages.sample import aged, article, read_all, redirect, saved_count, text_of

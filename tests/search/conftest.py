@@ -1,7 +1,7 @@
 import pytest
 
 from seekread.core import Core
-from seekread.settings.current import Launch
+from seekread.launch import Launch
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from textual.events import Key, MouseDown, MouseUp, Paste
 from textual.keys import _character_to_key, key_to_character
 
 from seekread.core import Core
-from seekread.settings.current import Launch
+from seekread.launch import Launch
 from seekread_tui.app import SeekreadApp
 from seekread_tui.start import Start
 

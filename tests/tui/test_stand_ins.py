@@ -10,9 +10,9 @@ import subprocess
 import pytest
 
 from seekread.core import Core
+from seekread.launch import Launch
 from seekread.locations import settings_path
 from seekread.pages import guard
-from seekread.settings.current import Launch
 from seekread_tui.cli.agent_tools import AgentTools
 from tests.support.driving import running
 from tests.support.machine import SEEKREAD, run_seekread

@@ -7,12 +7,12 @@ from datetime import date, timedelta
 import pytest
 
 from seekread.core import Core
+from seekread.launch import Launch
 from seekread.library import forgetting, history, sightings, visits
 from seekread.library.database import connect
 from seekread.library.sightings import Attention
 from seekread.library.subjects import meanings
 from seekread.search import novelty
-from seekread.settings.current import Launch
 from tests.support.machine import ROOT, library_bytes, run_seekread
 from tests.support.server import Send
 from tests.support.services import Row, serve

@@ -16,7 +16,7 @@ import ssl
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
@@ -36,6 +36,7 @@ Trouble = Literal["unknown_name", "refused", "proxy", "handshake", "unreachable"
 _PROXY = r"(?i)(?:https?|socks5h?)://(?:[^/\s]*@)?(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?/?"
 # As OpenSSL, rustls, Windows and macOS put it.
 _NO_ISSUER = re.compile(r"local issuer|UnknownIssuer|chain could not be built|certificate is not trusted")
+_preparing = threading.Lock()
 
 
 def proxy_for(url: str) -> str | None:
@@ -93,7 +94,8 @@ def _context(file: str | None, folder: str | None, http2: bool) -> ssl.SSLContex
 
 def warm_up() -> None:
     """Do ahead of time what makes a first request slow. It sends nothing; call it off the event loop."""
-    _import_http_stack()
+    with _preparing:
+        _import_http_stack()
     _import_http2()
     with suppress(NetworkError):  # the first request will explain
         trusted_certificates()
@@ -105,19 +107,29 @@ def _import_http_stack() -> None:
     # httpx takes this as "my command line is not installed", and so skips rich, click and pygments.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     import anyio
-    import httpcore  # noqa: F401
     import httpx  # noqa: F401
 
+    # httpcore looks for h2 at once, and again when a server offers HTTP/2. Only the second time is needed.
+    with _hidden("h2"):
+        import httpcore  # noqa: F401
+
     anyio.run(anyio.sleep, 0)
-    # Its debug lines quote reply headers, in which a service may echo a key.
-    logging.getLogger("httpcore").setLevel(logging.INFO)
+    for name in ("httpcore", "hpack"):  # their debug lines quote headers, and so keys
+        logging.getLogger(name).setLevel(logging.INFO)
 
 
-@cache
 def _import_http2() -> None:
-    import h2.connection  # noqa: F401
+    import httpcore._async.http2  # noqa: F401
 
-    logging.getLogger("hpack").setLevel(logging.INFO)  # its debug lines quote every header, keys too
+
+@contextmanager
+def _hidden(module: str) -> Iterator[None]:
+    sys.modules.setdefault(module, None)  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if sys.modules.get(module) is None:
+            sys.modules.pop(module, None)
 
 
 class Http2Failed(NetworkError):
@@ -129,7 +141,6 @@ class Connections:
 
     def __init__(self) -> None:
         self._lines: Lines | None = None
-        self._lock = threading.Lock()
 
     async def send(
         self,
@@ -143,6 +154,8 @@ class Connections:
     ) -> httpx.Response:
         """Send one request and return as its headers arrive. Read it with `bodies`, or close it."""
         lines, proxy, connect = await asyncio.to_thread(self._prepare, url, http2)
+        if urlsplit(url).scheme == "https" and "h2" not in sys.modules:  # while the connection is being made
+            asyncio.get_running_loop().run_in_executor(None, _import_http2)
         import httpx
 
         headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip", **(headers or {})}
@@ -163,7 +176,7 @@ class Connections:
         self, url: str, http2: bool
     ) -> tuple[Lines, str | None, Callable[[], httpx.AsyncHTTPTransport]]:
         """All that is slow the first time, and so is kept off the event loop."""
-        with self._lock:
+        with _preparing:
             _import_http_stack()
             import httpx
 
@@ -174,7 +187,6 @@ class Connections:
             # Plain http never uses its context, so it gets an empty one, which costs nothing.
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             if urlsplit(url).scheme == "https":
-                _import_http2()
                 context = trusted_certificates(http2=http2)
             proxy_context = (
                 trusted_certificates(http2=False) if urlsplit(proxy or "").scheme == "https" else None

@@ -35,6 +35,7 @@ async def add(core: Core, targets: tuple[str, ...], quote: str | None, note: str
     A folder gives its HTML, Markdown, text, PDF, EPUB, DOCX and Jupyter files, but for hidden and vendored
     ones. What has not changed since it was last added is skipped.
     """
+    await core.prepare_to_read()
     from seekread.pages import adding
 
     if core.launch.private:

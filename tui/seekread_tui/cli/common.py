@@ -19,7 +19,7 @@ from seekread_providers.errors import SeekreadError, UsageError
 
 if TYPE_CHECKING:
     from seekread.core import Core
-    from seekread.settings.current import Launch
+    from seekread.launch import Launch
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -51,7 +51,7 @@ def shared_options(function: Function) -> Function:
 
 
 def launch(*, agent: bool = False) -> Launch:
-    from seekread.settings.current import Launch
+    from seekread.launch import Launch
 
     return Launch(**click.get_current_context().meta.get(_LAUNCH, {}), agent=agent)
 

@@ -1,7 +1,6 @@
 """Whether the words on the command line are meant for a command, or are a query."""
 
 from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
 
 import click
 
@@ -41,6 +40,8 @@ def mistyped(words: Sequence[str], names: Sequence[str], load: Callable[[str], c
 
 
 def _is_near(word: str, name: str, least: float) -> bool:
+    from difflib import SequenceMatcher
+
     if sorted(word) == sorted(name):
         return word[:1] == name[0] or len(name) > len("read")
     return word[:1] == name[0] and SequenceMatcher(None, word, name).ratio() >= least

@@ -5,8 +5,9 @@ from __future__ import annotations
 import sys
 from contextlib import aclosing, suppress
 from importlib import import_module
+from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
@@ -44,16 +45,20 @@ def _with_pipes_read(context: click.Context, parameter: click.Parameter, names: 
 
 def _piped(name: str) -> Source | None:
     """The bytes of standard input, or of a pipe that the shell has named, as it does for `<(command)`."""
-    from seekread.document.model import Source
-    from seekread.pages.files import read_stream
-
     if name == STANDARD_INPUT:
-        return Source("", read_stream(sys.stdin.buffer) if sys.stdin else b"")
+        return _source_from(sys.stdin.buffer if sys.stdin else BytesIO())
     with suppress(OSError):  # reading it as a file will say what is wrong
         if name.startswith(_SHELL_PIPES) and Path(name).is_fifo():
             with Path(name).open("rb") as pipe:
-                return Source("", read_stream(pipe))
+                return _source_from(pipe)
     return None
+
+
+def _source_from(stream: BinaryIO) -> Source:
+    from seekread.document.model import Source
+    from seekread.pages.files import read_stream
+
+    return Source("", read_stream(stream))
 
 
 @click.command(epilog=EXAMPLES, short_help="Print pages or files as Markdown, text or JSON.")
@@ -114,6 +119,7 @@ async def read(
     """
     import asyncio
 
+    await core.prepare_to_read()
     tokens = max_tokens or core.settings.reader.max_tokens
     blanks: dict[str, object] = {"since": None, "changes": []} if changes else {}
     printer = PagePrinter(format, tokens, len(targets), via, blanks if query is None else {"passages": []})
@@ -126,8 +132,7 @@ async def read(
     core.pages.recogniser.on_progress = lambda progress: draw(f"{progress}…")
     names = (name for name, _ in targets)
     outcomes = core.pages.read_many([target for _, target in targets], asker="user", view=view, via=via)
-    if format == "markdown":  # its writer loads while the first page is on its way
-        asyncio.get_running_loop().run_in_executor(None, import_module, "seekread.document.markdown")
+    loading = asyncio.create_task(_load_writer(core, format))
     try:
         printer.show_progress()
         async with aclosing(outcomes):
@@ -143,10 +148,20 @@ async def read(
                 # Off the loop: behind a pager that is not reading, the other pages' deadlines would run out.
                 await asyncio.to_thread(printer.print, next(names), outcome, best, work, revision)
     finally:
+        loading.cancel()
         draw()
     if query:
         passages.tell_of_fallback(core)
     return printer.status
+
+
+async def _load_writer(core: Core, format: str) -> None:
+    """While a worker has the first page. Any sooner, and it would hold up the request."""
+    import asyncio
+
+    await core.pages.extracting.wait()
+    if format == "markdown":
+        await asyncio.to_thread(import_module, "seekread.document.markdown")
 
 
 async def _accepted(core: Core, outcome: Page | SeekreadError) -> Page | SeekreadError:

@@ -1,28 +1,19 @@
 """`seekread search`."""
 
 import json
-import os
-import shlex
-import shutil
 import sys
-import textwrap
 
 import click
 
 from seekread.core import Core
 from seekread.errors import LooksSecret
-from seekread.library import history
-from seekread.library.sightings import Attention
 from seekread.query import operators
-from seekread.query.outcome import Outcome
 from seekread.query.periods import parse_period
-from seekread.search import grounded, summary
-from seekread.services import Readiness
 from seekread.settings.parsing import parse_backends, readable
 from seekread_providers.contract import MAX_QUERY_CHARS, MAX_RESULTS
 from seekread_providers.errors import UsageError
 from seekread_tui.cli.common import FAILED, command, interruptible, print_json, tell
-from seekread_tui.cli.passages import gather, print_findings
+from seekread_tui.cli.passages import gather
 
 EXAMPLES = """\b
 Examples:
@@ -72,6 +63,13 @@ async def search(
 
     A query of - is read from standard input.
     """
+    core.prepare_to_search(backend)
+    # Imported only now, so that the two go on side by side.
+    from seekread.library import history
+    from seekread.library.sightings import Attention
+    from seekread.search import grounded, summary
+    from seekread_tui.cli.result_printer import offer_stand_ins, print_outcome
+
     typed = operators.with_hints(
         readable(_standard_input() if query == ("-",) else " ".join(query)),
         depth=depth,
@@ -119,11 +117,11 @@ async def search(
     if as_json:
         print_json(summary.to_json(core.searcher.stand_ins.with_advice(outcome)))
     else:
-        _print(outcome)
+        print_outcome(outcome)
     for message in (asked.warning, *(report.failure for report in outcome.reports)):
         if message:
             tell(str(message))
-    _offer_stand_ins(core, outcome, ["--passages"] * passages + ["--json"] * as_json + ["--yes"] * yes)
+    offer_stand_ins(core, outcome, ["--passages"] * passages + ["--json"] * as_json + ["--yes"] * yes)
     return FAILED if outcome.failed else 0
 
 
@@ -132,64 +130,3 @@ def _standard_input() -> str:
     with interruptible():
         data = sys.stdin.buffer.read(100 * MAX_QUERY_CHARS) if sys.stdin else b""
     return data.decode(json.detect_encoding(data), "replace")
-
-
-def _offer_stand_ins(core: Core, outcome: Outcome, flags: list[str]) -> None:
-    """Give the command that asks the next one."""
-    if not (offered := core.searcher.stand_ins.offered(outcome.reports)):
-        return
-    first, *rest = offered
-    if model := core.searcher.stand_ins.model_in_want(outcome.reports):
-        line = " && ".join(core.searcher.stand_ins.commands_for(first, model))
-        tell(f"To find the model's pages with {first.backend.title} from now on ({first.terms}): {line}")
-    else:
-        tell(f"To ask {first.backend.title} ({first.terms}): {_command_asking(core, outcome, first, flags)}")
-    if rest:
-        tell(f"Others: {', '.join(f'{each.backend.name} ({each.terms})' for each in rest)}.")
-
-
-def _command_asking(core: Core, outcome: Outcome, first: Readiness, flags: list[str]) -> str:
-    """It keeps this run's options, such as --private."""
-    launch, query = core.launch, operators.rewrite(outcome.typed, operators.BANG)
-    flags = ["--backend", first.backend.name, *["--keyless"] * first.awaits_choice, *flags]
-    flags += ["--private"] * launch.private
-    flags += ["--config", str(launch.config)] * bool(launch.config)
-    flags += ["--profile", str(launch.profile)] * bool(launch.profile)
-    words = ["seekread", "search", *([*flags, "--", query] if query.startswith("-") else [query, *flags])]
-    from subprocess import list2cmdline
-
-    return list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def _print(outcome: Outcome) -> None:
-    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 100
-    if answer := outcome.answer:
-        click.secho(f"Answer by the model {answer.model}{' (cut short)' if answer.cut else ''}", bold=True)
-        click.echo(f"{answer.text}\n")
-        for citation in answer.citations:
-            click.echo(f"[{citation.number}] {citation.url}")
-        click.echo()
-    if outcome.findings:
-        print_findings(outcome.findings, width)
-    has_passages = outcome.findings and outcome.findings.passages
-    for number, row in enumerate([] if has_passages else outcome.shown, 1):
-        found_by = f"  {', '.join(row.backends)}" if len(outcome.reports) > 1 else ""
-        found_by += f"  {match}" if (match := summary.describe_match(row)) else ""
-        found_by += f"  {click.style('new', fg='green', bold=True)}" * row.new
-        click.secho(f"{number:>2}  {row.title or row.url}", bold=True)
-        if paper := summary.describe_paper(row):
-            click.echo(f"    {paper}")
-        click.echo(f"    {click.style(row.url, fg='cyan')}  {summary.describe_date(row)}{found_by}")
-        snippet = textwrap.fill(
-            row.snippet, width, initial_indent="    ", subsequent_indent="    ", max_lines=3
-        )
-        click.echo(f"{snippet}\n" if snippet else "")
-    if not outcome.shown and not outcome.failed:
-        tell("No results.")
-    if hidden := summary.describe_hidden(outcome):
-        tell(f"{hidden}.")
-    for report in outcome.reports:
-        if report.hints:
-            tell(f"{report.backend}: {', '.join(f'{hint} {fate}' for hint, fate in report.hints.items())}.")
-        for remark in summary.remarks(report):
-            tell(remark)
