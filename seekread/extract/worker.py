@@ -19,6 +19,7 @@ from seekread.processes import child
 
 MAX_MEMORY = 2 * 1024**3
 BLOCKS_A_FRAME = 400
+_WORKING_MEMORY = 8 * 1024**2
 
 
 class Job(Struct, frozen=True):
@@ -70,6 +71,8 @@ def _serve(receive: child.Receive, send: child.Send) -> None:
     from seekread.extract.formats.html import Refresh
 
     gc.freeze()
+    # Once it has freed a block this large, glibc keeps a page's memory for the next page.
+    bytes(_WORKING_MEMORY)
 
     def answers(job: Job, body: bytes) -> Iterator[Answer]:
         # Native code can hold the listener up. This watchdog needs no Python to run.
@@ -88,8 +91,7 @@ def _serve(receive: child.Receive, send: child.Send) -> None:
     while True:
         job = msgpack.decode(receive(), type=Job)
         send(b"")
-        for answer in answers(job, receive()):
-            send(msgpack.encode(answer))
+        send(*map(msgpack.encode, answers(job, receive())))
 
 
 def _in_parts(document: Document) -> Iterator[Answer]:

@@ -30,7 +30,8 @@ def read_file(url: str, size: int) -> Source:
     with _explained(path), path.open("rb") as file:
         if size > most_bytes(file.peek(SNIFF_BYTES)):
             raise too_large()
-        return Source(url, read_stream(file))
+        # Asking for the limit would set that much memory aside. The file may be longer than it says.
+        return Source(url, file.read(size) + read_stream(file))
 
 
 def read_stream(stream: BinaryIO) -> bytes:

@@ -5,13 +5,17 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from queue import SimpleQueue
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO, NoReturn, Protocol
 
-from seekread.processes import LENGTH_BYTES
+from seekread.processes import LENGTH_BYTES, WRITE_BYTES
 
 Receive = Callable[[], bytes]
-Send = Callable[[bytes], None]
+
+
+class Send(Protocol):
+    def __call__(self, *frames: bytes) -> None: ...
 
 
 def run(serve: Callable[[Receive, Send], object]) -> NoReturn:
@@ -23,9 +27,15 @@ def run(serve: Callable[[Receive, Send], object]) -> NoReturn:
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     if sys.platform != "win32":
         os.nice(5)  # with a worker on every core, the screen must still come first
+    if sys.platform == "linux":
+        import fcntl
 
-    def send(frame: bytes) -> None:
-        output.write(len(frame).to_bytes(LENGTH_BYTES) + frame)
+        with suppress(OSError):  # the user's pipes are at their limit
+            fcntl.fcntl(jobs, fcntl.F_SETPIPE_SZ, WRITE_BYTES)  # so that a page arrives in one piece
+
+    def send(*frames: bytes) -> None:
+        # At once, since every write wakes the parent.
+        output.write(b"".join([len(frame).to_bytes(LENGTH_BYTES) + frame for frame in frames]))
         output.flush()
 
     frames: SimpleQueue[bytes] = SimpleQueue()

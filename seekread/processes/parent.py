@@ -9,11 +9,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from seekread.processes import LENGTH_BYTES
+from seekread.processes import LENGTH_BYTES, WRITE_BYTES
 
 PIPE_CLOSED = (EOFError, OSError)
 STOP_SECONDS = 2
-WRITE_BYTES = 1024**2
 TAIL_BYTES = 500
 
 # A worker handles hostile input, so it inherits only what Python needs in order to start: never a key.
@@ -69,11 +68,13 @@ class WorkerProcess:
     async def send(self, *frames: bytes) -> None:
         if not (self.process and self.process.stdin):
             raise EOFError
+        pipe = self.process.stdin
         for frame in frames:
-            self.process.stdin.write(len(frame).to_bytes(LENGTH_BYTES))
-            for start in range(0, len(frame), WRITE_BYTES):
-                self.process.stdin.write(frame[start : start + WRITE_BYTES])
-                await self.process.stdin.drain()
+            pipe.write(len(frame).to_bytes(LENGTH_BYTES) + frame[:WRITE_BYTES])
+            for start in range(WRITE_BYTES, len(frame), WRITE_BYTES):
+                await pipe.drain()
+                pipe.write(frame[start : start + WRITE_BYTES])
+            await pipe.drain()
 
     async def receive(self) -> bytes:
         assert self.process
