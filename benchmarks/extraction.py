@@ -25,7 +25,6 @@ from benchmarks.content.corpus import Sample
 from seekread.document import export
 from seekread.errors import PageError
 from seekread.extract.dispatch import extract
-from seekread.extract.formats import sniff
 from seekread.extract.formats.html import Refresh
 from seekread.extract.html.model import model
 
@@ -69,7 +68,7 @@ def peer(call: Callable[[str, str | None], str | None], to_html: Callable[[str],
     """A peer is timed from decoded text, while seekread's time includes decoding and metadata."""
 
     def read(sample: Sample) -> Reading:
-        page = sniff.recognise(sample.source).text
+        page = sample.markup
         started = time.process_time()
         try:
             result = call(page, sample.url) or ""
@@ -93,7 +92,7 @@ PEERS = {
 
 def trafilatura_with_metadata(sample: Sample) -> Reading:
     """As its authors measure it on these sets: plain text, without comments."""
-    page = sniff.recognise(sample.source).text
+    page = sample.markup
     found = trafilatura.extract_metadata(page)
     text = trafilatura.extract(page, include_comments=False) or ""
     return Reading(0, text, title=found.title or "", author=found.author or "")
@@ -142,7 +141,7 @@ def report_structure(title: str, samples: Sequence[Sample], readings: Readings, 
     kept: dict[str, dict[str, list[bool]]] = {name: defaultdict(list) for name in readings}
     for index, sample in enumerate(samples):
         if sample.type in types:
-            page = structure.read(sniff.recognise(sample.source).text)
+            page = structure.read(sample.markup)
             page = page.cssselect("div.body")[0] if sample.text is None else page
             for name, results in readings.items():
                 for measure, survived in structure.kept(

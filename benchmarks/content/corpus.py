@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from seekread.document.model import Source
+from seekread.extract.formats import sniff
 
 FOLDS = 5
 _SHARED_SUFFIXES = frozenset(["co", "com", "org", "net", "gov", "ac", "edu"])
@@ -34,6 +35,11 @@ class Sample(msgspec.Struct, frozen=True):
     def source(self) -> Source:
         """The peers' published scores on `world` were taken from saved files, with no address."""
         return Source(f"file:///{self.id}.html" if self.set else self.url or "", self.body, "text/html")
+
+    @property
+    def markup(self) -> str:
+        found = sniff.recognise(self.source)
+        return found.text or found.markup.decode(errors="replace")
 
     @property
     def site(self) -> str:

@@ -6,8 +6,6 @@ Older pages have no `<article>` or `<nav>`, and those in other languages few nam
 from random import Random
 from zlib import crc32
 
-from msgspec.structs import replace
-
 from seekread.extract.html.walk.drafts import Box, Survey
 
 _TELLING_TAGS = ("article", "main", "nav", "aside", "footer", "header", "section", "figure")
@@ -22,7 +20,9 @@ def disguised(page: Survey, seed: str) -> tuple[Survey, str]:
         return name if crc32(f"{seed}{name}".encode()) % 100 < percent_kept else str(crc32(name.encode()))
 
     def plain(box: Box) -> Box:
-        names = {key: renamed(name) for key in ("class", "id") if (name := box.attributes.get(key))}
-        return replace(box, tag="div" if box.tag in _TELLING_TAGS else box.tag, attributes=names)
+        tag = "div" if box.tag in _TELLING_TAGS else box.tag
+        return Box(
+            box.start, box.end, tag, box.node, *(name and renamed(name) for name in (box.classes, box.id))
+        )
 
     return Survey(page.drafts, [*map(plain, page.boxes)]), "https://example.org/" + "x" * random.randrange(40)

@@ -10,7 +10,6 @@ from benchmarks.content.corpus import Sample
 from benchmarks.content.disguise import disguised
 from benchmarks.content.labels import label
 from benchmarks.content.votes import voted_labels, votes_on
-from seekread.extract.formats import sniff
 from seekread.extract.html.choose.groups import Groups
 from seekread.extract.html.choose.threads import posts_of
 from seekread.extract.html.model.vocabulary import names_in, namings_of, opening_words
@@ -64,7 +63,7 @@ class Example(NamedTuple):
 
 def examples_of(sample: Sample, weight: float, *, by_vote: bool) -> Iterator[Example]:
     """The page and, of an article, a disguised copy. Rules read threads, so there are none of those."""
-    text, url = sniff.recognise(sample.source).text, sample.source.url
+    text, url = sample.markup, sample.source.url
     tree = parse(text)
     title = describe(url, tree, Head(tree)).title
     votes = votes_on(text) if by_vote else []

@@ -30,8 +30,8 @@ def extract(source: Source, view: View = "main") -> Document:
 def _read(source: Source, view: View) -> Document:
     if len(source.body) > limits.most_bytes(source.body):
         raise limits.too_large()
-    format, text, language = sniff.recognise(source)
-    document = format.read(table.Material(source, clean(source.url), view, text, language))
+    format, text, language, markup = sniff.recognise(source)
+    document = format.read(table.Material(source, clean(source.url), view, text, language, markup))
     # A hosted extractor may relay the wall that it met.
     return walls.check(document) if source.via and format in (table.TEXT, table.MARKDOWN) else document
 

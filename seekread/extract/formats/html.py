@@ -33,9 +33,9 @@ class Refresh(Exception):
         self.url = url
 
 
-def read_html(url: str, text: str, view: View, trimmed: bool, refresh: str = "") -> Document:
-    """`refresh` is the header of that name."""
-    tree = views.parse(text, readings=view == "whole")
+def read_html(url: str, markup: bytes, view: View, trimmed: bool, refresh: str = "") -> Document:
+    """The markup is in UTF-8. `refresh` is the header of that name."""
+    tree = views.parse(markup, readings=view == "whole")
     head = Head(tree)
     document = replace(describe(url, tree, head), view=view, pdf_url=_pdf_url(url, head))
     onward = "" if trimmed else next_page(url, head.canonical, tree)
@@ -49,29 +49,29 @@ def read_html(url: str, text: str, view: View, trimmed: bool, refresh: str = "")
     notes = (f"The text continues on another page: {onward}",) if onward else ()
     document = replace(document, blocks=blocks, coverage=coverage, notes=notes)
     if length < forwarding.PLACEHOLDER:
-        return _read_placeholder(document, length, text, head)
-    return walls.check(document, text, head)
+        return _read_placeholder(document, length, markup, head)
+    return walls.check(document, markup, head)
 
 
 def read_xhtml(url: str, text: str, view: View, trimmed: bool) -> Document:
-    return read_html(url, with_elements_closed(text), view, trimmed)
+    return read_html(url, with_elements_closed(text).encode(), view, trimmed)
 
 
-def _read_placeholder(document: Document, length: int, text: str, head: Head) -> Document:
+def _read_placeholder(document: Document, length: int, markup: bytes, head: Head) -> Document:
     """So little text may stand in for a wall, another address, or what a script would draw."""
     shell = None
     try:
-        document = walls.check(document, text, head)
+        document = walls.check(document, markup, head)
     except PageError as wall:
         if wall.problem != "needs_javascript":
             raise
         shell = wall
-    url, whole = document.url, views.parse_with_scripts(text)
+    url, whole = document.url, views.parse_with_scripts(markup)
     if target := forwarding.script_target(url, whole, length) or forwarding.frame_target(url, whole):
         raise Refresh(target)
     is_empty = (shell or length < _NEXT_TO_EMPTY) and not walls.is_locked(head)
-    if is_empty and (markup := embedded_markup(whole, head)):
-        blocks = views.blocks_of(views.parse(markup), url, "whole")[0]
+    if is_empty and (carried := embedded_markup(whole, head)):
+        blocks = views.blocks_of(views.parse(carried), url, "whole")[0]
         if sum(len(block.text) for block in blocks) > (0 if shell else 3 * length):
             return replace(document, blocks=blocks, coverage=None, notes=(*document.notes, _FROM_DATA))
     said = " ".join(block.text for block in document.blocks)

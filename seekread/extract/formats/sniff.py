@@ -70,11 +70,12 @@ _STRAY_CHARACTERS = 2
 
 
 class Recognised(NamedTuple):
-    """A format and, unless it is binary, the decoded text with Unix line ends."""
-
     format: Format
     text: str = ""
+    """With Unix line ends, unless the format is binary or HTML."""
     language: str = ""
+    markup: bytes = b""
+    """HTML, in UTF-8."""
 
 
 def file_name(url: str) -> str:
@@ -93,33 +94,38 @@ def recognise(source: Source) -> Recognised:
     for name, signature in _SIGNATURES.items():
         if re.match(signature, source.body, re.S):
             raise _unsupported(name)
-    text = _decoded(source, is_markup=True)
+    # The parser of HTML reads UTF-8, so most pages need only their start decoded.
+    is_utf8 = _declared_encoding(source, is_markup=True) == "utf-8" and not read_bom(source.body)[0]
+    text = (
+        source.body[: 4 * _SAMPLE].decode(errors="replace") if is_utf8 else _decoded(source, is_markup=True)
+    )
     sample = text[:_SAMPLE]
     # Editors and exports leave a stray NUL, or pad a text with them.
     strays = len(_BINARY_CHARACTER.findall(sample.rstrip("\0")))
     if strays > max(_STRAY_CHARACTERS, len(sample) / 50):
         raise _unsupported("binary data, or UTF-16 text with no byte-order mark")
     format, language = _text_format(subtype, suffix, _unix_lines(sample), trimmed=source.trimmed)
-    if format not in (HTML, XHTML) and language != "xml":
-        text = _decoded(source, is_markup=False)
-    if format != HTML:  # whose parser mends these itself
-        text = without_escapes(_unix_lines(text)).replace("\0", "")
-    return Recognised(format, text, language)
+    if format is HTML:  # whose parser mends line ends and NULs itself
+        return Recognised(format, markup=source.body if is_utf8 else text.encode())
+    text = _decoded(source, is_markup=format is XHTML or language == "xml")
+    return Recognised(format, without_escapes(_unix_lines(text)).replace("\0", ""), language)
 
 
 def without_escapes(text: str) -> str:
     return _ESCAPE_SEQUENCE.sub("", text)
 
 
+def _declared_encoding(source: Source, *, is_markup: bool) -> str | None:
+    """Other text only mentions tags."""
+    declared = read_bom(source.body)[0] or http_content_type_encoding(source.content_type)
+    return declared or (html_body_declared_encoding(source.body) if is_markup else None)
+
+
 def _decoded(source: Source, *, is_markup: bool) -> str:
-    """As a browser reads it, except that other text only mentions tags, and that UTF-8 may hold strays."""
-    body, label = source.body, source.content_type
-    if (
-        read_bom(body)[0]
-        or http_content_type_encoding(label)
-        or (is_markup and html_body_declared_encoding(body))
-    ):
-        return html_to_unicode(label, body)[1]
+    """As a browser reads it, except that UTF-8 may hold strays."""
+    body = source.body
+    if _declared_encoding(source, is_markup=is_markup):
+        return html_to_unicode(source.content_type, body)[1]
     # For one stray byte, detectors give up UTF-8 and garble every other character.
     sound = body.decode(errors="ignore")
     if len(sound) - len(sound.encode("ascii", "ignore")) >= max(len(body) - len(sound.encode()), 1):

@@ -27,8 +27,10 @@ class Material(Struct, frozen=True):
     """The source's address, as clean text."""
     view: View
     text: str = ""
-    """Decoded, unless the format has a signature."""
+    """Decoded, unless the format has a signature or is HTML."""
     language: str = ""
+    markup: bytes = b""
+    """HTML, in UTF-8."""
 
 
 class Format(Struct, frozen=True):
@@ -47,7 +49,7 @@ def _read_html(material: Material) -> Document:
     from seekread.extract.formats.html import read_html
 
     source = material.source
-    return read_html(material.url, material.text, material.view, source.trimmed, source.refresh)
+    return read_html(material.url, material.markup, material.view, source.trimmed, source.refresh)
 
 
 def _read_xhtml(material: Material) -> Document:
@@ -83,7 +85,7 @@ def _read_pdf(material: Material) -> Document:
 def _read_mhtml(material: Material) -> Document:
     from seekread.extract.formats.mhtml import page_in
 
-    return _read_html(replace(material, text=page_in(material.source.body)))
+    return _read_html(replace(material, markup=page_in(material.source.body).encode()))
 
 
 def _read_epub(material: Material) -> Document:

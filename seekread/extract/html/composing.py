@@ -21,7 +21,7 @@ def compose(tree: LexborHTMLParser) -> None:
             frame.decompose()
     _open_shadow_roots(tree)
     sheets = tree.tags("style")
-    _apply_meanings(tree, "".join([sheet.text() for sheet in sheets]))
+    _apply_meanings(tree, "".join([sheet.text_lexbor() for sheet in sheets]))
     for sheet in sheets:
         sheet.decompose(recursive=False)
 

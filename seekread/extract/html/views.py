@@ -18,29 +18,28 @@ _SENTENCE = 12
 _LITTLE_PROSE = 100
 _MOST_HIDDEN = 200
 _OPEN_FRAME = on_first_use(r"(?i)<iframe\b[^<>]*+>(?=[^<>]*+</noscript)")
-_DATA_SCRIPTS = ("application/ld+json", "math/tex")
+_PROGRAMS = 'script:not([type^="application/ld+json"], [type^="math/tex"])'
 
 
-def parse(text: str, *, readings: bool = False) -> LexborHTMLParser:
-    """Parse any text as a browser with scripts turned off would. Only scripts that hold data are kept.
+def parse(markup: str | bytes, *, readings: bool = False) -> LexborHTMLParser:
+    """Parse as a browser with scripts turned off would. Only scripts that hold data are kept.
 
-    Ruby's `readings` divide the words that they stand over, which then cannot be found.
+    Bytes are UTF-8. Ruby's `readings` divide the words that they stand over, which then cannot be found.
     """
-    tree = parse_with_scripts(text)
+    tree = parse_with_scripts(markup)
     # With scripts on, `</noscript>` ends a frame that was left open. Here the frame would swallow the page.
     if any("</noscript" in frame.text() for frame in tree.tags("iframe")):
-        tree = parse_with_scripts(_OPEN_FRAME.sub(r"\g<0></iframe>", text))
+        tree = parse_with_scripts(_OPEN_FRAME.sub(r"\g<0></iframe>", tree.raw_html.decode(errors="replace")))
     compose(tree)
     if not readings:
         tree.strip_tags(["rt"])
-    for script in tree.tags("script"):
-        if not (script.attrs.get("type") or "").startswith(_DATA_SCRIPTS):
-            script.decompose()
+    for script in tree.css(_PROGRAMS):
+        script.decompose(recursive=False)
     return tree
 
 
-def parse_with_scripts(text: str) -> LexborHTMLParser:
-    return LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
+def parse_with_scripts(markup: str | bytes) -> LexborHTMLParser:
+    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def blocks_of(

@@ -15,8 +15,11 @@ _PUBLISHED = re.compile(
     r"publi[sckeé]|posted|written|created|veröffentlich|erstellt|geschrieben|erschienen|verfasst|gepostet"
     r"|posté|pubblicat|geplaatst|опубликов|发布|公開|opublikowan|dodano|δημοσ[ίι]ε|mis en ligne|mise en ligne"
 )
-# A literal start lets the pattern skim a whole page. The space after it rules out a script's keys.
-_POSTED_ON = re.compile(r"(?:ublished|osted|eröffentlicht|rschienen|rstellt|ublié|ublicado)(?: \w\w)?:? ")
+# Apart, since a pattern that starts with plain text skims a whole page many times as fast.
+_POSTED_ON = [
+    re.compile(rf"{word}(?:\s++\w\w)?:?\s++")
+    for word in ("ubli(?:shed|é|cado)", "osted", "eröffentlicht", "rs(?:chienen|tellt)")
+]
 _OTHER_DATE = re.compile(
     r"updat|modifi|edited|revis|reviewed|aktualis|geändert|änderung|bearbeitet|mis à jour|mise à jour"
     r"|actualiz|atualiz|aggiorna|bijgewerkt|обновл|ενημ[έε]ρωσ|更新"
@@ -33,6 +36,7 @@ _YEAR = re.compile(r"20\d\d|199\d|[./]\d\d[./]\d\d")
 _FIRST_YEAR = 1995
 _LONGEST_BYLINE = 100
 _LABEL = 32
+_MOST_LABELS = 10
 
 
 def near_heading(heading: LexborNode | None, order: Order) -> Iterator[date]:
@@ -61,10 +65,11 @@ def marked_up(part: LexborHTMLParser | LexborNode, order: Order) -> Iterator[dat
 def labelled(tree: LexborHTMLParser, order: Order) -> Iterator[date]:
     """A date anywhere that follows a word such as "posted"."""
     content = tree.css_first("main") or tree.body
-    text = content.text(separator=" ", strip=True) if content else ""
+    text = content.text(separator=" ") if content else ""
     days = []
-    for label in islice(_POSTED_ON.finditer(text), 10):
-        following = dates_in(text[label.end() : label.end() + _LABEL * 2], order)
+    ends = (label.end() for pattern in _POSTED_ON for label in islice(pattern.finditer(text), _MOST_LABELS))
+    for end in sorted(ends)[:_MOST_LABELS]:
+        following = dates_in(" ".join(text[end : end + _LABEL * 8].split())[: _LABEL * 2], order)
         days += [day for day, start, _ in following if start < _LABEL / 2 and day.year >= _FIRST_YEAR]
     if not _is_feed(days):
         yield from days[:1]

@@ -113,7 +113,7 @@ def _all_but_furniture(page: Survey) -> list[bool]:
 
 def _is_furniture(box: Box, drafts: list[Draft]) -> bool:
     first = drafts[box.start]
-    names = f"{box.attributes.get('class')} {box.attributes.get('role')}".lower()
+    names = f"{box.classes} {box.role}".lower()
     if (first.place.within and box.tag == "footer") or "note" in names:
         return False  # The source of a quotation, or a footnote.
     if box.tag == "aside" and box.node.parent and box.node.parent.tag in ("article", "section"):
@@ -121,20 +121,18 @@ def _is_furniture(box: Box, drafts: list[Draft]) -> bool:
     if box.tag == "header":
         return 2 * first.linked > len(first.text)
     if box.tag == "div":
-        names += f" {box.attributes.get('id')}"
+        names += f" {box.id}"
     return box.tag in _FURNITURE_TAGS or (
         box.tag in ("div", "ul", "p") and bool(_FURNITURE_NAME.search(names))
     )
 
 
 def _is_manual(box: Box) -> bool:
-    attributes = box.attributes
-    classes = attributes.get("class") or ""
     return (
-        not _MANUAL_CLASSES.isdisjoint(classes.split())
-        or (classes == "body" and attributes.get("role") == "main")  # Sphinx
-        or (classes, box.tag, attributes.get("id")) == ("content", "section", "main-content")  # rustdoc
-        or ("section" in (classes, box.tag) and (attributes.get("id") or "").startswith("s-"))  # Django's
+        not _MANUAL_CLASSES.isdisjoint(box.classes.split())
+        or (box.classes, box.role) == ("body", "main")  # Sphinx
+        or (box.classes, box.tag, box.id) == ("content", "section", "main-content")  # rustdoc
+        or ("section" in (box.classes, box.tag) and box.id.startswith("s-"))  # Django's
     )
 
 
@@ -187,7 +185,7 @@ class _Selection:
             box
             for group in self._groups.all
             for box in group.boxes
-            if box.tag == "dialog" or box.attributes.get("role") in _DIALOG_ROLES
+            if box.tag == "dialog" or box.role in _DIALOG_ROLES
         ]
         rest = keep[:]
         for box in dialogs[:_MOST_DIALOGS]:

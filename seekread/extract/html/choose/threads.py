@@ -82,10 +82,10 @@ class Post(Struct, frozen=True):
 def posts_of(page: Survey, url: str) -> list[Post]:
     """The posts in order, or none when the page is not a thread."""
     bodies = _forum_posts(page)
-    if len(bodies) < 2 and (is_thread_address(url) or _declares_thread(page)):
-        common = [box for box in page.boxes if box.attributes.get("itemprop") == "text"]
-        if len(common) < 2:
-            common = [box for box in page.boxes if _COMMON_CLASS.search(box.attributes.get("class") or "")]
+    texts = [box for box in page.boxes if box.itemprop == "text"] if len(bodies) < 2 else []
+    is_declared = len(texts) > 1 and page.boxes[-1].node.css_first(_THREAD_TYPES)
+    if len(bodies) < 2 and (is_declared or is_thread_address(url)):
+        common = texts if len(texts) > 1 else [box for box in page.boxes if _COMMON_CLASS.search(box.classes)]
         bodies = common if len(_innermost(common)) > 1 else bodies
     if not bodies:
         return []
@@ -145,36 +145,18 @@ def _with_short_quotations(body: list[Draft], said: set[str]) -> Iterator[Draft]
 
 def _forum_posts(page: Survey) -> list[Box]:
     """Few pages have any, which one look at all the classes together shows."""
-    boxes = [box for box in page.boxes if box.tag in _POST_TAGS]
-    classes = " ".join({box.attributes.get("class") or "" for box in boxes}).split()
-    if _FORUM_CLASSES.isdisjoint(classes):
-        boxes = [
-            box
-            for box in boxes
-            if "id" in (names := box.attributes)
-            or "data-role" in names
-            or names.get("class") in _FORUM_PARENTS
-        ]
-    return list(filter(_is_forum_post, boxes))
+    boxes = page.boxes
+    if _FORUM_CLASSES.isdisjoint(" ".join({box.classes for box in boxes}).split()):
+        boxes = [box for box in boxes if box.id or box.role or box.classes in _FORUM_PARENTS]
+    return [box for box in boxes if box.tag in _POST_TAGS and _is_forum_post(box)]
 
 
 def _is_forum_post(box: Box) -> bool:
-    attributes = box.attributes
-    if "id" in attributes and _FORUM_ID.match(attributes["id"] or ""):
+    if (box.id and _FORUM_ID.match(box.id)) or box.role == "commentContent":  # Invision
         return True
-    if attributes.get("data-role") == "commentContent":  # Invision
-        return True
-    classes = attributes.get("class") or ""
-    if classes in _FORUM_PARENTS and (parent := box.node.parent):
-        return bool(_FORUM_PARENTS[classes].search(f"{parent.id} {parent.attributes.get('class')}"))
-    return not _FORUM_CLASSES.isdisjoint(classes.split())
-
-
-def _declares_thread(page: Survey) -> bool:
-    texts = [
-        box for box in page.boxes if "itemprop" in box.attributes and box.attributes["itemprop"] == "text"
-    ]
-    return len(texts) > 1 and page.boxes[-1].node.css_first(_THREAD_TYPES) is not None
+    if box.classes in _FORUM_PARENTS and (parent := box.node.parent):
+        return bool(_FORUM_PARENTS[box.classes].search(f"{parent.id} {parent.attributes.get('class')}"))
+    return not _FORUM_CLASSES.isdisjoint(box.classes.split())
 
 
 def _innermost(boxes: list[Box]) -> list[Box]:
@@ -196,7 +178,7 @@ def _not_aside(bodies: list[Box], page: Survey) -> list[Box]:
         if not inside or (inside[0] == 0 and 2 * len(inside) >= len(bodies)):
             continue
         is_around = box.end >= bodies[inside[-1]].end and box is not bodies[inside[0]]
-        if is_around and (box.tag == "aside" or _ASIDE.search(box.attributes.get("class") or "")):
+        if is_around and (box.tag == "aside" or _ASIDE.search(box.classes)):
             aside.update(inside)
     return [body for index, body in enumerate(bodies) if index not in aside] or bodies
 

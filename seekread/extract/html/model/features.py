@@ -249,11 +249,7 @@ class Features:
     def _repeats(self) -> list[int]:
         """For a group that is one of a run of like cards, or is inside one, how long the run is."""
         groups = self._groups.all
-        looks = [
-            (group.parent, box.tag, (box.attributes.get("class") or "")[:12])
-            for group in groups
-            for box in [group.boxes[-1]]
-        ]
+        looks = [(group.parent, box.tag, box.classes[:12]) for group in groups for box in [group.boxes[-1]]]
         alike = Counter(looks)
         repeats = [0] * len(groups)
         for index in reversed(range(len(groups))):
@@ -325,7 +321,7 @@ class Features:
         """The substance of blocks that look like each one: the same tag, in a parent of the same class."""
         groups = self._groups
         tags = {box.start: box.tag for box in reversed(groups.own_boxes)}
-        classes = [group.boxes[0].attributes.get("class") for group in groups.all]
+        classes = [group.boxes[0].classes for group in groups.all]
         looks = zip(
             map(tags.get, range(len(self._drafts))), map(classes.__getitem__, groups.parents), strict=True
         )

@@ -8,8 +8,6 @@ from math import sqrt
 from seekread.extract.html.walk.drafts import Box
 
 _NAME = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}")
-_OTHER_NAMINGS = ("id", "role", "itemprop")
-_NAMINGS = ("class", *_OTHER_NAMINGS)
 _LONGEST_NAMING = 80
 _OPENING = 48
 
@@ -23,7 +21,7 @@ def names_in(attribute: str) -> list[str]:
 
 
 def namings_of(box: Box) -> list[str]:
-    return [naming for key, naming in box.attributes.items() if key in _NAMINGS and naming]
+    return [naming for naming in (box.classes, box.id, box.role, box.itemprop) if naming]
 
 
 def opening_words(text: str) -> list[str]:
@@ -39,15 +37,7 @@ class Vocabulary:
         self._naming = lru_cache(4096)(self._weigh_naming)
 
     def weigh_box(self, box: Box) -> float:
-        weight, attributes, naming = self._tags.get(box.tag, 0.0), box.attributes, self._naming
-        if classes := attributes.get("class"):
-            weight += naming(classes)
-            if len(attributes) == 1:
-                return weight
-        for key in _OTHER_NAMINGS:
-            if key in attributes:
-                weight += naming(attributes[key] or "")
-        return weight
+        return self._tags.get(box.tag, 0.0) + sum(map(self._naming, namings_of(box)))
 
     def weigh_texts(self, texts: list[str]) -> list[float]:
         weight_of, unknown = self._words.get, repeat(0.0)

@@ -62,8 +62,12 @@ class Box(Struct, gc=False):
     start: int
     end: int
     tag: str
-    attributes: Attributes
     node: LexborNode
+    classes: str
+    id: str = ""
+    role: str = ""
+    """Or its `data-role`."""
+    itemprop: str = ""
 
 
 class Survey(Struct, frozen=True):

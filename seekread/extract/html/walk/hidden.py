@@ -53,7 +53,22 @@ _MOST_PARAGRAPHS = 50
 _FEWEST_CARDS = 6
 
 
-def is_revealed(node: LexborNode, attributes: dict[str, str | None]) -> bool:
+class HiddenElements:
+    """Those that a walk leaves out. `revealed` is to be read all the same."""
+
+    def __init__(self, revealed: LexborNode | None) -> None:
+        self.nodes: list[LexborNode] = []
+        self._revealed = revealed.mem_id if revealed else 0
+
+    def pass_over(self, node: LexborNode, attributes: dict[str, str | None]) -> bool:
+        """Whether it stays hidden."""
+        if node.mem_id == self._revealed or _is_revealed(node, attributes):
+            return False
+        self.nodes.append(node)
+        return True
+
+
+def _is_revealed(node: LexborNode, attributes: dict[str, str | None]) -> bool:
     """Whether one click, or the page's own loading, brings a hidden element into sight."""
     return bool(
         attributes.get("hidden") == "until-found"

@@ -8,8 +8,9 @@ from selectolax.lexbor import LexborHTMLParser
 from seekread_providers.text import clean
 
 _WEB = ("http", "https")
-_ORIGIN = re.compile(r"https?://[a-z0-9.-]+(?=/)")
-_PLAIN_ADDRESS = re.compile(_ORIGIN.pattern + "[!-~]*")
+_SITE = r"https?://[a-z0-9.-]+"
+_ORIGIN = re.compile(rf"(?:{_SITE}|file://)(?=/)")
+_PLAIN_ADDRESS = re.compile(rf"{_SITE}/[!-~]*")
 _FRAGMENT = "#[!-~]+"
 _PLAIN_PATH = re.compile(rf"(?:/[\w%-][\w%.-]*+)++/?(?:\?[\w%=&+.,/:-]+)?(?:{_FRAGMENT})?", re.ASCII)
 _PLAIN_FRAGMENT = re.compile(_FRAGMENT)

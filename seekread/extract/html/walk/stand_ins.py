@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborNode
 
-from seekread.extract.html.walk import icons, maths, spacing
+from seekread.extract.html.walk import icons, inline, maths, spacing
 from seekread.extract.html.walk.drafts import Attributes
-from seekread.extract.html.walk.inline import NOTHING, Exit, Writer
+from seekread.extract.html.walk.writer import NOTHING, Exit, Writer
 
 
 def enter_drawing(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> None:
@@ -44,7 +44,7 @@ def enter_choice(writer: Writer, node: LexborNode, tag: str, attributes: Attribu
 
 def enter_time(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit:
     if writer.runs:
-        writer.part_from_sibling(node)
+        inline.part_from_sibling(writer, node)
         if not node.first_child:  # A script would write it in the reader's own way.
             writer.runs.append(((attributes.get("datetime") or "")[:10], writer.marks))
     return NOTHING

@@ -1,7 +1,6 @@
 """The one walk over a page: no recursion, and time in step with the page's size."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -10,15 +9,24 @@ from seekread.extract.html.walk import (
     frames,
     hidden,
     icons,
+    inline,
     maths,
     spacing,
     stand_ins,
+    structure,
     styles,
 )
-from seekread.extract.html.walk.drafts import Attributes, Survey
-from seekread.extract.html.walk.inline import MARKS, NOTHING, SPACE, Exit, leave_all
+from seekread.extract.html.walk.drafts import Attributes, Box, Survey
 from seekread.extract.html.walk.menus import MENU_ENDINGS, MENU_IDS, MENU_ROLES, Menus
-from seekread.extract.html.walk.structure import HEADINGS, KINDS, BlockWriter
+from seekread.extract.html.walk.writer import (
+    NAMING_ATTRIBUTES,
+    NOTHING,
+    SPACE,
+    Enter,
+    Exit,
+    Writer,
+    leave_all,
+)
 
 _ADMONITIONS = (
     "admonition",
@@ -36,301 +44,319 @@ _ADMONITION_TITLES = (
     "starlight-aside__title",
 )
 _SIDE_NOTES = ("sidenote", "marginnote", "footnote", "ltx_note_outer")
-_TELLING_ATTRIBUTES = frozenset(
-    {"id", "name", "role", "style", "face", "hidden", "aria-hidden", *maths.SOURCE_ATTRIBUTES}
+_OVERRULING_ATTRIBUTES = frozenset(
+    {"role", "style", "face", "hidden", "aria-hidden", *maths.SOURCE_ATTRIBUTES}
 )
+_IS_PLAIN = (_OVERRULING_ATTRIBUTES | NAMING_ATTRIBUTES | {"name"}).isdisjoint
+_ONLY_NAMED = _OVERRULING_ATTRIBUTES.isdisjoint
 _HAS_NO_SOURCE = frozenset(maths.SOURCE_ATTRIBUTES).isdisjoint
-_ONLY_AN_ANCHOR = (_TELLING_ATTRIBUTES - {"id", "name"}).isdisjoint
 
 
 def walk(tree: LexborHTMLParser, *, skip_menus: bool = False, reveal: LexborNode | None = None) -> Survey:
     """`reveal` is a hidden element to be read all the same."""
-    walker = _Walker(Menus() if skip_menus else None, reveal.mem_id if reveal else 0)
+    writer = Writer(Menus() if skip_menus else None, hidden.HiddenElements(reveal))
     if body := tree.body or tree.css_first("frameset"):
-        walker.walk(body)
-    return Survey(walker.drafts, walker.boxes, walker.menus.words if walker.menus else 0, walker.hidden)
+        _walk(writer, body)
+    return Survey(writer.drafts, writer.boxes, writer.menus.words if writer.menus else 0, writer.hidden.nodes)
 
 
-class _Walker(BlockWriter):
-    """Decides how each element is written, by its tag, class, style and role."""
-
-    def __init__(self, menus: Menus | None, revealed: int) -> None:
-        super().__init__()
-        self.menus = menus
-        self.revealed = revealed
-        self.hidden: list[LexborNode] = []
-        self.in_formula = False
-
-    def walk(self, body: LexborNode) -> None:
-        """Most of the time spent on a page is spent in this loop, so the usual element costs it one call."""
-        runs, drafts, by_tag, other = self.runs, self.drafts, _BY_TAG.get, _Walker.enter_other
-        unseen, is_plain = hidden.UNSEEN_TAGS, _TELLING_ATTRIBUTES.isdisjoint
-        box, leave_box = _Walker.enter_box, self.leave_box
-        pending: list[tuple[LexborNode | None, Exit]] = [
-            (None, self.enter_box(body, "body", body.attributes))
-        ]
-        node = body.first_child
-        while pending:
-            while node is not None:
-                if (text := node.text_content) is not None:
-                    if runs or not text.isspace():
-                        runs.append((text, self.marks))
-                elif (tag := node.tag or "") not in unseen:
-                    attributes = node.attributes
-                    classes = attributes.get("class")
-                    enter = (classes and _by_class(classes)) or by_tag(tag, other)
-                    if not is_plain(attributes):
-                        exit_ = self.enter_with_care(enter, node, tag, attributes)
-                    elif enter is box and not runs and not self.in_row:
-                        exit_ = leave_box, (len(drafts), tag, attributes, node, self.place)
-                    else:
-                        exit_ = enter(self, node, tag, attributes)
-                    if exit_:
-                        pending.append((node.next, exit_))
-                        node = node.first_child
-                        continue
+def _walk(writer: Writer, body: LexborNode) -> None:
+    """Much of the time for a page is spent here, so the usual element costs it no call in Python."""
+    runs, drafts, by_class = writer.runs, writer.drafts, cache(_by_class)
+    enter_box, leave_box = Writer.enter_box, Writer.leave_box
+    # By number, since the parser spells a tag anew each time that it is asked.
+    by_number: dict[int, tuple[str, Enter | None]] = {}
+    pending: list[tuple[LexborNode | None, Exit]] = [(None, writer.enter_box(body, "body", body.attributes))]
+    node = body.first_child
+    while pending:
+        while node is not None:
+            if (text := node.text_content) is not None:
+                if runs or not text.isspace():
+                    runs.append((text, writer.marks))
                 node = node.next
-            node, (leave, state) = pending.pop()
-            if state is not None:
-                leave(state)
+                continue
+            try:
+                tag, enter = by_number[node.tag_id]
+            except KeyError:
+                tag = node.tag or ""
+                enter = None if tag in hidden.UNSEEN_TAGS else _BY_TAG.get(tag, _enter_other)
+                by_number[node.tag_id] = tag, enter
+            if enter is not None:
+                attributes = node.attributes
+                if classes := attributes.get("class") or "":
+                    enter = by_class(classes) or enter
+                if attributes and not _IS_PLAIN(attributes):
+                    exit_ = _enter_with_care(writer, enter, node, tag, attributes)
+                elif enter is enter_box and not runs and not writer.in_row:
+                    exit_ = leave_box, Box(len(drafts), 0, tag, node, classes)
+                else:
+                    exit_ = enter(writer, node, tag, attributes)
+                if exit_ is not None:
+                    pending.append((node.next, exit_))
+                    node = node.first_child
+                    continue
+            node = node.next
+        node, (leave, state) = pending.pop()
+        if state is not None:
+            leave(writer, state)
 
-    def enter_with_care(
-        self, enter: "_Enter", node: LexborNode, tag: str, attributes: Attributes
-    ) -> Exit | None:
-        """An element that may be where a fragment leads, or be other than its tag says."""
-        if enter is _Walker.enter_box and attributes.get("id") in MENU_IDS:
-            enter = _Walker.enter_menu
-        if _ONLY_AN_ANCHOR(attributes):
-            exit_ = enter(self, node, tag, attributes)
-        else:
-            exit_ = self.enter_overruled(enter, node, tag, attributes)
-        if exit_ is None and self.hidden and self.hidden[-1] is node:
-            return None
-        if anchor := attributes.get("id") or (tag == "a" and attributes.get("name")):
-            if enter is _Walker.enter_code and self.boxes and self.boxes[-1].node is node:
-                self.drafts[-1].anchors += (anchor,)
-            else:
-                self.anchors.append(anchor)
-        return exit_
 
-    def enter_overruled(
-        self, enter: "_Enter", node: LexborNode, tag: str, attributes: Attributes
-    ) -> Exit | None:
-        """By a style, a role or a formula's source."""
-        look = styles.look_of(attributes["style"] or "") if "style" in attributes else None
-        if "face" in attributes:
-            look = look or styles.look_of(f"font-family:{attributes['face']}")
-        if ("hidden" in attributes or (look and look.hidden)) and self.stays_hidden(node, attributes):
-            if look and look.keeps_place:
-                self.keep_place(tag, attributes)
-            return None
-        if attributes.get("aria-hidden") == "true" and tag != "svg" and node.first_child:
-            if tag == "span" and (number := hidden.spoken_number(node)):
-                self.runs.append((number, self.marks))
-                return None
-            if hidden.is_ornament(node):
-                self.keep_place(tag, attributes)
-                return None
-        if role := attributes.get("role"):
-            if role in MENU_ROLES:
-                enter = _Walker.enter_menu
-            elif role in _BY_ROLE and (tag == "span" or (tag == "div" and role != "img")):
-                enter = _BY_ROLE[role]
-        if not _HAS_NO_SOURCE(attributes) and maths.is_drawn(node):
-            enter = _Walker.enter_math
-        if look:
-            return self.enter_styled(look, enter, node, tag, attributes)
-        return enter(self, node, tag, attributes)
-
-    def stays_hidden(self, node: LexborNode, attributes: Attributes) -> bool:
-        if node.mem_id == self.revealed or hidden.is_revealed(node, attributes):
-            return False
-        self.hidden.append(node)
-        return True
-
-    def enter_styled(
-        self, look: styles.Look, enter: "_Enter", node: LexborNode, tag: str, attributes: Attributes
-    ) -> Exit | None:
-        if look.sizeless and hidden.only_text(node):
-            self.keep_place(tag, attributes)
-            return None
-        if (
-            look.keeps_indents
-            and not (self.in_row or self._unbroken)
-            and code.is_listing(node, monospaced=look.monospaced)
-        ):
-            enter = _Walker.enter_code
-        elif look.block and enter is _Walker.enter_other:
-            is_drop_cap = look.floats and len(letter := node.text()) <= 2 and letter[-1:].isalpha()
-            enter = enter if is_drop_cap else _Walker.enter_box
-        elif (look.inline and tag == "div" and self.runs) or (look.unbold and tag == "b"):
-            enter = _Walker.enter_other
-        if not (exit_ := enter(self, node, tag, attributes)):
-            return None
-        exits = self.enter_look(look, node, tag, attributes)
-        return (leave_all, (*exits, exit_)) if exits else exit_
-
-    def enter_by_tag(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        """For an element whose class has turned out to mean nothing."""
-        return _BY_TAG.get(tag, _Walker.enter_other)(self, node, tag, attributes)
-
-    def enter_style_class(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        look = styles.look_of_classes(attributes["class"] or "")
-        if not look or (look.hidden and self.stays_hidden(node, attributes)):
-            return None
-        return self.enter_styled(look, _BY_TAG.get(tag, _Walker.enter_other), node, tag, attributes)
-
-    def enter_hidden_class(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        """Scripts show whole parts of a page that have such a class, but seldom words in a sentence."""
-        return None if tag == "span" and self.runs else self.enter_by_tag(node, tag, attributes)
-
-    def enter_hovering(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        is_card = tag in ("span", "div") and hidden.is_hover_card(node, attributes["class"] or "")
-        return None if is_card else self.enter_by_tag(node, tag, attributes)
-
-    def enter_note(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        if self.runs and tag in ("span", "small", "d-footnote"):
-            text = spacing.first_text(node).strip()
-            if text.isdecimal() and hidden.only_text(node):
-                self.runs.append((f"[{text}]", self.marks))
-                return None
-            is_mark = (first := node.first_child) and not first.next and first.tag in ("sup", "a")
-            if not text.startswith("[") and not is_mark:
-                return self.enter_side_note(node, tag, attributes)
-        return NOTHING if tag == "d-footnote" else self.enter_by_tag(node, tag, attributes)
-
-    def enter_icon(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        if tag == "svg" or (tag in ("i", "span") and not node.first_child):
-            return stand_ins.enter_sign(self, node, tag, attributes)
-        return self.enter_by_tag(node, tag, attributes)
-
-    def enter_other(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit:
-        if self.runs:
-            self.part_from_sibling(node)
-        elif self.place.level and spacing.is_number_before_words(node):
-            return self.runs.append, SPACE
-        elif "-" in tag and node.first_child and not (node.first_child.text_content or "").strip():
-            return self.enter_box(node, tag, attributes)  # A site's own element, with others in it.
-        return NOTHING
-
-    def enter_unseen(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
-        if tag == "pre":  # Some highlighters name a block for the line numbers that it has.
-            self.enter_code(node, tag, attributes)
-
-    def enter_menu(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        may_skip = tag in _MENU_TAGS and not self.in_row
-        if may_skip and self.menus and self.menus.skip(node, attributes.get("class") or ""):
-            self.flush()
-            return None
-        enter = _BY_TAG.get(tag, _Walker.enter_other)
-        return (_Walker.enter_box if enter is _Walker.enter_menu else enter)(self, node, tag, attributes)
-
-    def enter_admonition(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        """A note or a warning is set apart as a quotation is."""
-        if tag in ("div", "aside", "section", "details"):
-            return self.enter_container(node, tag, attributes)
-        return self.enter_by_tag(node, tag, attributes)
-
-    def enter_admonition_title(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        if tag not in ("p", "div"):
-            return self.enter_by_tag(node, tag, attributes)
-        return leave_all, (self.enter_box(node, tag, attributes), self.enter_mark(node, "b", attributes))
-
-    def enter_drawn_math(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        return None if maths.has_source_beside(node) else self.enter_math(node, tag, attributes)
-
-    def enter_math(self, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
-        formula = "" if self.in_formula else maths.formula_of(node)
-        if not formula:
-            # Only the name was that of a formula. What is inside has been searched, and need not be again.
-            enter = _Walker.enter_other if tag in _MATH_TAGS else _BY_TAG.get(tag, _Walker.enter_other)
-            if not (exit_ := enter(self, node, tag, attributes)):
-                return None
-            outer, self.in_formula = self.in_formula, True
-            return self.leave_math, (exit_, outer)
-        leave, state = self.enter_box(node, tag, attributes) if tag in ("div", "p") else NOTHING
-        self.write(formula, "math")
-        leave(state)
+def _enter_with_care(
+    writer: Writer, enter: Enter, node: LexborNode, tag: str, attributes: Attributes
+) -> Exit | None:
+    """An element that may be where a fragment leads, or be other than its tag says."""
+    if enter is Writer.enter_box and attributes.get("id") in MENU_IDS:
+        enter = _enter_menu
+    if _ONLY_NAMED(attributes):
+        exit_ = enter(writer, node, tag, attributes)
+    else:
+        exit_ = _enter_overruled(writer, enter, node, tag, attributes)
+    if exit_ is None and writer.hidden.nodes and writer.hidden.nodes[-1] is node:
         return None
+    if anchor := attributes.get("id") or (tag == "a" and attributes.get("name")):
+        if enter is structure.enter_code and writer.boxes and writer.boxes[-1].node is node:
+            writer.drafts[-1].anchors += (anchor,)
+        else:
+            writer.anchors.append(anchor)
+    return exit_
 
-    def leave_math(self, state: tuple[Exit, bool]) -> None:
-        (leave, box), self.in_formula = state
-        leave(box)
+
+def _enter_overruled(
+    writer: Writer, enter: Enter, node: LexborNode, tag: str, attributes: Attributes
+) -> Exit | None:
+    """By a style, a role or a formula's source."""
+    look = styles.look_of(attributes["style"] or "") if "style" in attributes else None
+    if "face" in attributes:
+        look = look or styles.look_of(f"font-family:{attributes['face']}")
+    if ("hidden" in attributes or (look and look.hidden)) and writer.hidden.pass_over(node, attributes):
+        if look and look.keeps_place:
+            structure.keep_place(writer, tag, attributes)
+        return None
+    if attributes.get("aria-hidden") == "true" and tag != "svg" and node.first_child:
+        if tag == "span" and (number := hidden.spoken_number(node)):
+            writer.runs.append((number, writer.marks))
+            return None
+        if hidden.is_ornament(node):
+            structure.keep_place(writer, tag, attributes)
+            return None
+    if role := attributes.get("role"):
+        if role in MENU_ROLES:
+            enter = _enter_menu
+        elif role in _BY_ROLE and (tag == "span" or (tag == "div" and role != "img")):
+            enter = _BY_ROLE[role]
+    if not _HAS_NO_SOURCE(attributes) and maths.is_drawn(node):
+        enter = _enter_math
+    if look:
+        return _enter_styled(writer, look, enter, node, tag, attributes)
+    return enter(writer, node, tag, attributes)
 
 
-_Enter = Callable[[_Walker, LexborNode, str, Attributes], Exit | None]
+def _enter_styled(
+    writer: Writer, look: styles.Look, enter: Enter, node: LexborNode, tag: str, attributes: Attributes
+) -> Exit | None:
+    if look.sizeless and hidden.only_text(node):
+        structure.keep_place(writer, tag, attributes)
+        return None
+    if (
+        look.keeps_indents
+        and not (writer.in_row or writer.unbroken)
+        and code.is_listing(node, monospaced=look.monospaced)
+    ):
+        enter = structure.enter_code
+    elif look.block and enter is _enter_other:
+        is_drop_cap = look.floats and len(letter := node.text()) <= 2 and letter[-1:].isalpha()
+        enter = enter if is_drop_cap else Writer.enter_box
+    elif (look.inline and tag == "div" and writer.runs) or (look.unbold and tag == "b"):
+        enter = _enter_other
+    if not (exit_ := enter(writer, node, tag, attributes)):
+        return None
+    exits = inline.enter_look(writer, look, node, tag, attributes)
+    return (leave_all, (*exits, exit_)) if exits else exit_
+
+
+def _enter_by_tag(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    """For an element whose class has turned out to mean nothing."""
+    return _BY_TAG.get(tag, _enter_other)(writer, node, tag, attributes)
+
+
+def _enter_style_class(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    look = styles.look_of_classes(attributes["class"] or "")
+    if not look or (look.hidden and writer.hidden.pass_over(node, attributes)):
+        return None
+    return _enter_styled(writer, look, _BY_TAG.get(tag, _enter_other), node, tag, attributes)
+
+
+def _enter_hidden_class(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    """Scripts show whole parts of a page that have such a class, but seldom words in a sentence."""
+    return None if tag == "span" and writer.runs else _enter_by_tag(writer, node, tag, attributes)
+
+
+def _enter_hovering(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    is_card = tag in ("span", "div") and hidden.is_hover_card(node, attributes["class"] or "")
+    return None if is_card else _enter_by_tag(writer, node, tag, attributes)
+
+
+def _enter_note(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    if writer.runs and tag in ("span", "small", "d-footnote"):
+        text = spacing.first_text(node).strip()
+        if text.isdecimal() and hidden.only_text(node):
+            writer.runs.append((f"[{text}]", writer.marks))
+            return None
+        is_mark = (first := node.first_child) and not first.next and first.tag in ("sup", "a")
+        if not text.startswith("[") and not is_mark:
+            return inline.enter_side_note(writer, node, tag, attributes)
+    return NOTHING if tag == "d-footnote" else _enter_by_tag(writer, node, tag, attributes)
+
+
+def _enter_icon(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    if tag == "svg" or (tag in ("i", "span") and not node.first_child):
+        return stand_ins.enter_sign(writer, node, tag, attributes)
+    return _enter_by_tag(writer, node, tag, attributes)
+
+
+def _enter_other(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit:
+    if writer.runs:
+        inline.part_from_sibling(writer, node)
+    elif writer.place.level and spacing.is_number_before_words(node):
+        return Writer.append, SPACE
+    elif "-" in tag and node.first_child and not (node.first_child.text_content or "").strip():
+        return writer.enter_box(node, tag, attributes)  # A site's own element, with others in it.
+    return NOTHING
+
+
+def _enter_fallback(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit:
+    """What stands in for a script is a block of its own, unless it is among words."""
+    is_inline = any(beside and (beside.text_content or "").strip() for beside in (node.prev, node.next))
+    return (_enter_other if is_inline else Writer.enter_box)(writer, node, tag, attributes)
+
+
+def _enter_unseen(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    if tag == "pre":  # Some highlighters name a block for the line numbers that it has.
+        structure.enter_code(writer, node, tag, attributes)
+
+
+def _enter_menu(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    may_skip = tag in _MENU_TAGS and not writer.in_row
+    if may_skip and writer.menus and writer.menus.skip(node, attributes.get("class") or ""):
+        writer.flush()
+        return None
+    enter = _BY_TAG.get(tag, _enter_other)
+    return (Writer.enter_box if enter is _enter_menu else enter)(writer, node, tag, attributes)
+
+
+def _enter_admonition(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    """A note or a warning is set apart as a quotation is."""
+    if tag in ("div", "aside", "section", "details"):
+        return structure.enter_container(writer, node, tag, attributes)
+    return _enter_by_tag(writer, node, tag, attributes)
+
+
+def _enter_admonition_title(
+    writer: Writer, node: LexborNode, tag: str, attributes: Attributes
+) -> Exit | None:
+    if tag not in ("p", "div"):
+        return _enter_by_tag(writer, node, tag, attributes)
+    return leave_all, (
+        writer.enter_box(node, tag, attributes),
+        inline.enter_mark(writer, node, "b", attributes),
+    )
+
+
+def _enter_drawn_math(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    return None if maths.has_source_beside(node) else _enter_math(writer, node, tag, attributes)
+
+
+def _enter_math(writer: Writer, node: LexborNode, tag: str, attributes: Attributes) -> Exit | None:
+    formula = "" if writer.in_formula else maths.formula_of(node)
+    if not formula:
+        # Only the name was that of a formula. What is inside has been searched, and need not be again.
+        enter = _enter_other if tag in _MATH_TAGS else _BY_TAG.get(tag, _enter_other)
+        if not (exit_ := enter(writer, node, tag, attributes)):
+            return None
+        outer, writer.in_formula = writer.in_formula, True
+        return _leave_math, (exit_, outer)
+    leave, state = writer.enter_box(node, tag, attributes) if tag in ("div", "p") else NOTHING
+    writer.write(formula, "math")
+    leave(writer, state)
+    return None
+
+
+def _leave_math(writer: Writer, state: tuple[Exit, bool]) -> None:
+    (leave, box), writer.in_formula = state
+    leave(writer, box)
+
 
 _MATH_TAGS = ("math", "mml:math", "mjx-container")
 _MENU_TAGS = ("nav", "footer", "header", "aside", "div", "section", "ul", "ol")
-_BY_TAG: dict[str, _Enter] = {
+_BY_TAG: dict[str, Enter] = {
     tag: enter
     for tags, enter in [
-        (["div", "p", "section", "article", "main", "hgroup"], _Walker.enter_box),
-        (["address", "center", "details", "dialog", "dl", "figure", "noscript"], _Walker.enter_box),
-        (["form", "fieldset", "legend", "search", "thead", "tbody", "tfoot"], _Walker.enter_box),
-        (["nav", "footer", "header", "aside"], _Walker.enter_menu),
-        ([*HEADINGS, *KINDS], _Walker.enter_titled),
-        (["blockquote", "dd"], _Walker.enter_container),
-        (["ul", "ol", "menu", "dir"], _Walker.enter_list),
-        (["li"], _Walker.enter_item),
-        (["hr"], _Walker.enter_rule),
-        (["pre", "xmp", "listing", "plaintext"], _Walker.enter_code),
-        (["table"], _Walker.enter_table),
-        (["tr"], _Walker.enter_row),
-        (["td", "th"], _Walker.enter_cell),
-        (_MATH_TAGS, _Walker.enter_math),
-        (MARKS, _Walker.enter_mark),
-        (["a", "button", "label"], _Walker.enter_link),
-        (["br"], _Walker.enter_break),
-        (["code"], _Walker.enter_code_mark),
-        (["img", "amp-img"], _Walker.enter_image),
+        (["div", "p", "section", "article", "main", "hgroup"], Writer.enter_box),
+        (["address", "center", "details", "dialog", "dl", "figure"], Writer.enter_box),
+        (["noscript"], _enter_fallback),
+        (["form", "fieldset", "legend", "search", "thead", "tbody", "tfoot"], Writer.enter_box),
+        (["nav", "footer", "header", "aside"], _enter_menu),
+        ([*structure.HEADINGS, *structure.KINDS], structure.enter_titled),
+        (["blockquote", "dd"], structure.enter_container),
+        (["ul", "ol", "menu", "dir"], structure.enter_list),
+        (["li"], structure.enter_item),
+        (["hr"], structure.enter_rule),
+        (["pre", "xmp", "listing", "plaintext"], structure.enter_code),
+        (["table"], structure.enter_table),
+        (["tr"], structure.enter_row),
+        (["td", "th"], structure.enter_cell),
+        (_MATH_TAGS, _enter_math),
+        (inline.MARKS, inline.enter_mark),
+        (["a", "button", "label"], inline.enter_link),
+        (["br"], inline.enter_break),
+        (["code"], structure.enter_code_mark),
+        (["img", "amp-img"], inline.enter_image),
         (["svg"], stand_ins.enter_drawing),
-        (["frame", "iframe", "amp-iframe"], _Walker.enter_frame),
-        (frames.MEDIA, _Walker.enter_media),
+        (["frame", "iframe", "amp-iframe"], structure.enter_frame),
+        (frames.MEDIA, structure.enter_media),
         (["select"], stand_ins.enter_choice),
-        (["textarea"], _Walker.enter_text_area),
+        (["textarea"], structure.enter_text_area),
         (["time", "relative-time"], stand_ins.enter_time),
-        (["d-footnote"], _Walker.enter_note),
-        (["input"], _Walker.enter_input),
-        (["q", "rt"], _Walker.enter_bracketed),
-        (["script"], _Walker.enter_script),
-        (["sup", "sub"], _Walker.enter_raised),
+        (["d-footnote"], _enter_note),
+        (["input"], inline.enter_input),
+        (["q", "rt"], inline.enter_bracketed),
+        (["script"], inline.enter_script),
+        (["sup", "sub"], inline.enter_raised),
     ]
     for tag in tags
 }
-_BY_ROLE: dict[str, _Enter] = {
-    **dict.fromkeys(["table", "grid"], _Walker.enter_table),
-    **dict.fromkeys(["cell", "gridcell", "columnheader", "rowheader"], _Walker.enter_cell),
-    "listitem": _Walker.enter_box,
-    "row": _Walker.enter_row,
-    "heading": _Walker.enter_heading_role,
+_BY_ROLE: dict[str, Enter] = {
+    **dict.fromkeys(["table", "grid"], structure.enter_table),
+    **dict.fromkeys(["cell", "gridcell", "columnheader", "rowheader"], structure.enter_cell),
+    "listitem": Writer.enter_box,
+    "row": structure.enter_row,
+    "heading": structure.enter_heading_role,
     "img": stand_ins.enter_picture_role,
-    "tooltip": _Walker.enter_unseen,
+    "tooltip": _enter_unseen,
 }
-_BY_CLASS: dict[str, _Enter] = {
-    **dict.fromkeys(maths.DRAWN_CLASSES, _Walker.enter_drawn_math),
-    **dict.fromkeys(_SIDE_NOTES, _Walker.enter_note),
-    **dict.fromkeys(icons.SIGNS, _Walker.enter_icon),
+_BY_CLASS: dict[str, Enter] = {
+    **dict.fromkeys(maths.DRAWN_CLASSES, _enter_drawn_math),
+    **dict.fromkeys(_SIDE_NOTES, _enter_note),
+    **dict.fromkeys(icons.SIGNS, _enter_icon),
     "__cf_email__": stand_ins.enter_masked_address,
-    **dict.fromkeys(hidden.UNSEEN_CLASSES, _Walker.enter_unseen),
-    **dict.fromkeys(code.CODE_CLASSES, _Walker.enter_code),
-    **dict.fromkeys(maths.MATH_CLASSES, _Walker.enter_math),
-    **dict.fromkeys(_ADMONITIONS, _Walker.enter_admonition),
-    **dict.fromkeys(_ADMONITION_TITLES, _Walker.enter_admonition_title),
+    **dict.fromkeys(hidden.UNSEEN_CLASSES, _enter_unseen),
+    **dict.fromkeys(code.CODE_CLASSES, structure.enter_code),
+    **dict.fromkeys(maths.MATH_CLASSES, _enter_math),
+    **dict.fromkeys(_ADMONITIONS, _enter_admonition),
+    **dict.fromkeys(_ADMONITION_TITLES, _enter_admonition_title),
 }
 
 
-@lru_cache(4096)
-def _by_class(classes: str) -> _Enter | None:
+def _by_class(classes: str) -> Enter | None:
     names = classes.split()
     for name in names:
         if name in _BY_CLASS:
             return _BY_CLASS[name]
         if name.endswith(MENU_ENDINGS):
-            return _Walker.enter_menu
+            return _enter_menu
     if not styles.UTILITY_CLASSES.isdisjoint(names):
         if styles.look_of_classes(classes):
-            return _Walker.enter_style_class
+            return _enter_style_class
         if styles.always_hides(classes):
-            return _Walker.enter_hidden_class
-    return _Walker.enter_hovering if hidden.may_hover(classes) else None
+            return _enter_hidden_class
+    return _enter_hovering if hidden.may_hover(classes) else None
