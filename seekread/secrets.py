@@ -14,6 +14,7 @@ _SECRET = on_first_use(
     | \b(?:AIza|BSA|pypi-AgE)[\w-]{24,}
     | \beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.
     | (?i:api[_-]?key)["']?[\s=:]{1,3}["']?(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[a-zA-Z])[\w-]{16,}
+    | (?i:authorization:\ ?basic)\ (?=[\w+/]{0,80}\d|[\w+/]{0,200}=)[A-Za-z0-9+/]{12,}
     | (?i:bearer)\ (?=[\w.~+/-]{0,80}\d)[\w.~+/-]{20,}
     | ://[^\s/:@\[]{1,200}:(?!\d+[/?\#][^\s@]{0,200}[/=]|\d+/@|\d+/[^\s@]{0,200}@[\d^~])\S{6,200}@""",
     re.VERBOSE | re.ASCII,
@@ -24,6 +25,18 @@ _BARE_LOGIN = on_first_use(
     [\w.-]{1,200}:(?!//)\S{4,200}@
     (?: (?:[\w-]{1,63}\.){1,9}[a-z]{2} | \d{1,3}(?:\.\d{1,3}){3}
       | (?!(?:sha\d+|v\d+|latest|next|main|master|stable)\b)[a-z][\w-]{1,62}+(?!\.\w) )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# A line of a command, a settings file or JSON. People ask about the code around one too, where it names a
+# variable or a call, or stands in for the real thing.
+_ASSIGNED = on_first_use(
+    r"""(?: pass(?:word|wd|phrase) | (?<![a-z])pwd | (?<=_)pass
+      | (?P<made>secret|token|(?:secret|access)[_-]?key) )
+    (?: ["']?\ ?=\ ?["'] | = | ["']:\ ?["'] | ["']?\ ?[=:]\ ?["']?(?=[^\s"']{0,200}\d) )
+    (?! [$<{%*/~] | (?:your|my|example|some)[_-]?(?:[a-z]+[_-])?(?:pass|secret|token) | pass(?:word|wd)?\b
+      | (?:x+|null|none|true|false|empty|required|secret)\b
+      | [a-z_]\w*+(?:[(\[]|\.[a-z_]+\b) | [a-z]+(?:_[a-z]+)+\b )
+    (?(made) (?=[^\s"']{0,200}\d)[^\s"',;]{16} | [^\s"',;]{6} )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PARAMETER = on_first_use(r"[?&;#]([\w.%-]++)=([^&;#?\s]*+)")
@@ -55,8 +68,8 @@ _SHORTEST_SECRET = 6
 
 
 def looks_secret(text: str) -> bool:
-    """Whether the text holds a key, a signed token, or an address with a password or a token."""
-    return bool(_SECRET.search(text) or _BARE_LOGIN.search(text)) or has_token(text)
+    """Whether the text holds a key, a token or a password, by itself or in an address."""
+    return any(kind.search(text) for kind in (_SECRET, _BARE_LOGIN, _ASSIGNED)) or has_token(text)
 
 
 def has_token(url: str) -> bool:

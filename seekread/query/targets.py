@@ -37,6 +37,11 @@ _HOST_ENDING = on_first_use(
     r"[a-z]{2}|com|org|net|edu|gov|int|mil|dev|app|info|example|internal|local|lan|corp"
 )
 _LANGUAGE_ENDING = on_first_use(r"js|ts|py|md|NET")
+_UNREAD_FILE_ENDING = on_first_use(
+    r"doc|xlsx?|pptx?|od[tsp]|rtf|pages|numbers|key|eml|msg|jpe?g|png|gif|heic|tiff?|mp[34]|m4a|wav|mov"
+    r"|zip|rar|tar|gz|bak|old|env|pem",
+    re.IGNORECASE,
+)
 _PATH_START = on_first_use(r"(?:\.\.?|~|[A-Za-z]:|\$HOME)[/\\]|/[^/\s]+/|\\\\\w")
 _IN_BRACKETS = on_first_use(r"(?:\[[^\]]*\])?[(\[](https?://\S+)[)\]]\.?", re.IGNORECASE)
 _SHELL_ESCAPE = on_first_use(r"\\([^\w.])")
@@ -132,7 +137,8 @@ def locate(target: str) -> str:
         if bare["local"]:
             return _checked(f"http://{text}")
         # A mistyped `notes.md` is a missing file, not a site in Moldova.
-        if login or bare["rest"] or bare["ending"].lower() not in BY_SUFFIX:
+        names_a_file = bare["ending"].lower() in BY_SUFFIX or _UNREAD_FILE_ENDING.fullmatch(bare["ending"])
+        if login or bare["rest"] or not names_a_file:
             return _checked(f"https://{text}")
     elif without_credentials(text) != text and "://" not in text:
         raise UsageError(f"“{without_credentials(text)}” is not a valid address.", "Start it with https://.")

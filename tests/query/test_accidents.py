@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -82,6 +83,11 @@ def test_an_address_is_opened(typed, url):
 )
 def test_a_path_is_a_file_even_when_it_is_missing(typed):
     assert targets.kind_of(typed) == "file"
+
+
+@pytest.mark.parametrize("typed", ["interview.doc", "Budget.XLSX", "sources.zip", "notes.md"])
+def test_a_mistyped_name_of_a_file_is_not_looked_up_as_a_site(typed):
+    assert addresses.path_of(targets.locate(typed)) == Path(typed).resolve()
 
 
 @pytest.mark.parametrize("typed", ["My Notes/a (1).md", r"My\ Notes/a\ \(1\).md ", "'My Notes/a (1).md' "])
@@ -218,6 +224,25 @@ def test_the_search_command_holds_back_what_is_private_until_told(server, typed)
 )
 def test_a_near_miss_is_named_when_the_rest_are_its_arguments(line, meant):
     assert mistyped(line.split(), cli.COMMANDS, cli._load) == meant
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("my diagnosis --privat", "--private"),
+        ("--ofline my diagnosis", "--offline"),
+        ("my diagnosis -private", "--private"),
+        ("search my diagnosis —private", "--private"),
+        ("my diagnosis --profle work", "--profile"),
+        *(
+            (line, None)
+            for line in ("git log --oneline", "docker --privileged", "private schools", "-- -private")
+        ),
+    ],
+)
+def test_a_mistyped_option_that_protects_the_query_is_not_taken_as_its_words(line, meant):
+    said = CliRunner().invoke(cli.seekread, line.split()).stderr
+    assert (f"Did you mean {meant}?" if meant else "The app needs a terminal") in said
 
 
 def test_a_mistyped_command_repeats_none_of_its_arguments():

@@ -178,6 +178,15 @@ def test_hints_round_trip_through_the_text(typed, depth, source_type, day, phras
         "AKIA" + "Q7" * 8,
         "-----BEGIN OPENSSH PRIVATE KEY----- abc",
         "cannot connect postgres://app:hunter22@db.example.org/x",
+        "psql fails with password=correcthorse",
+        "DB_PASSWORD=s3cr3tP4ss docker compose",
+        "mysql -u root --password=Tr0ub4dor",
+        'connect(user="me", password = "correct#horse")',
+        '{"password": "correcthorse"} gives 401',
+        "POSTGRES_PASSWORD: hunter22 is ignored",
+        "SECRET_KEY=" + "a8f5" * 8,
+        "aws_secret_access_key = " + "wJ7/" * 10,
+        "Authorization: Basic bWU6aHVudGVyMjI=",
     ],
 )
 def test_secrets_are_spotted(text):
@@ -190,6 +199,15 @@ def test_secrets_are_spotted(text):
         "sk-learn-pipeline-with-column-transformer",
         "BEGIN TRANSACTION",
         "hf_hub_download_cache_directory",
+        *("password=None", "password=getpass()", "password = os.environ['DB_2']", "password=self.password"),
+        *("password=$DB_PASSWORD", "password=<password>", "password=your_password", "password=********"),
+        *("password=password", "password=db_password", "password: authentication failed", "bypass=always"),
+        *(
+            "Unexpected token: identifier",
+            "pad_token=tokenizer.eos_token",
+            "password_encryption=scram-sha-256",
+        ),
+        *("PWD=/srv/app", "max_token=100000", "Authorization: Basic authentication"),
         "a@b.example",
     ],
 )

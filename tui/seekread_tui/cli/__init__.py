@@ -46,11 +46,27 @@ Examples:
 
 # No option has a space or a colon in its name, so `-site:example.org` and "-Wall meaning" are text.
 _TEXT_WITH_A_DASH = re.compile(r"-(?!n \d+$)[^=]*[\s:]")
+_DASHES = "-‐‑–—−"
+_PROTECTING = ("--private", "--offline", "--profile")
 
 
 def _load(name: str) -> click.Command:
     found: click.Command = getattr(import_module(f"{__name__}.{name}"), name)
     return found
+
+
+def _refuse_slips(words: list[str], context: click.Context) -> None:
+    """Taken as words of a query, a mistyped `--private` would record the very query that it should hide."""
+    for word in words:
+        name = word.lstrip(_DASHES).lower()
+        if name != word.lower() and word not in _PROTECTING and name[:1] in ("p", "o") and name.isalpha():
+            from difflib import get_close_matches
+
+            for meant in get_close_matches(name, [option[2:] for option in _PROTECTING], 1, 0.8):
+                raise click.UsageError(
+                    f"“{word}” is no option. Did you mean --{meant}? To give it as text, put -- before it.",
+                    context,
+                )
 
 
 class _Commands(click.Group):
@@ -65,6 +81,8 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # click takes nothing that starts with a space for an option.
         end = args.index("--") if "--" in args else len(args)
+        if not ctx.resilient_parsing:
+            _refuse_slips(args[:end], ctx)
         words = [f" {word}" if _TEXT_WITH_A_DASH.match(word) else word for word in args[:end]]
         return super().parse_args(ctx, words + args[end:])
 
