@@ -79,6 +79,13 @@ def test_only_some_commands_start_a_project_and_deleting_one_loses_nothing(pages
     assert run_seekread("projects").stdout == "story  (0 queries, 1 page, 0 quotes)\n"
 
 
+def test_forgetting_in_one_project_does_not_take_the_quotes_of_another(pages):
+    run_seekread("add", pages[0], "--quote", "It sleeps afloat", "--project", "thesis")
+    run_seekread("add", pages[1], "--project", "story")
+    done = run_seekread("forget", "127.0.0.1", "--yes", "--project", "story")
+    assert (done.returncode, texts()) == (2, ["It sleeps afloat"])
+
+
 def test_forgetting_reaches_filing_references_and_names(pages, home):
     run_seekread("add", pages[0], "--quote", "It sleeps afloat", "--project", "whistleblower")
     run_seekread("quotes", "--format", "bibtex")

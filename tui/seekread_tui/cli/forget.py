@@ -44,9 +44,10 @@ async def forget(core: Core, targets: tuple[str, ...], everything: bool, yes: bo
 
     if everything == bool(targets):
         raise UsageError("Name what to forget, or give --all, but not both.")
-    if everything and core.projects.chosen:
+    if project := core.projects.chosen:
         raise UsageError(
-            "--all would empty the whole library, not one project.", "Leave out the project to do that."
+            f"`forget` deletes from the whole library, not only from “{project.name}”.",
+            "To do that, leave out --project, or unset SEEKREAD_PROJECT.",
         )
     if core.launch.private:
         raise UsageError("--private does not open the library, so nothing can be forgotten.", "Leave it out.")
