@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from seekread.addresses import where
+from seekread.addresses import where, without_credentials
 from seekread.library.quotes import Quote
 from seekread.library.sightings import Sighting
 from seekread.library.standings import Standing
@@ -83,7 +83,8 @@ class Digest(Struct, frozen=True):
         statuses = [each.standing.latest.status for each in self.quotes]
         told = len(statuses) - statuses.count("unchecked")
         said = [f"Asked {answered} of {counted(len(self.topics), 'pinned query', 'pinned queries')}."]
-        checked = f"Checked {told} of {counted(len(statuses), 'quote')}: {statuses.count('present')} present."
+        present = f"; {count} still present" if (count := statuses.count("present")) else ""
+        checked = f"Checked {told} of {counted(len(statuses), 'quote')}{present}."
         return " ".join(said * bool(self.topics) + [checked] * bool(statuses))
 
     def unchecked(self) -> list[Checked]:
@@ -104,7 +105,7 @@ def to_json(digest: Digest) -> dict[str, Any]:
         ],
         "quotes": [
             {
-                "url": each.quote.url,
+                "url": without_credentials(each.quote.url),
                 "words": each.quote.text,
                 "status": each.standing.latest.status,
                 "now": each.standing.latest.now or None,

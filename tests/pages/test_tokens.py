@@ -3,10 +3,11 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from seekread import addresses
 from seekread.core import Core
-from seekread.library import excerpts
+from seekread.library import excerpts, quotes, visits
 from tests.support.machine import run_seekread
 from tests.support.samples import save
 from tests.support.server import Send
@@ -74,3 +75,16 @@ async def test_a_page_that_the_first_release_saved_under_its_token_is_not_public
         for address in urls:
             await core.library.run(save, address, "Kettles are copper.")
         assert [await core.pages.is_public_copy(address) for address in urls] == [True, False]
+
+
+async def test_a_token_that_the_first_release_saved_is_not_printed():
+    address = f"https://example.org/b?id=4&token={SECRET}"
+    async with Core() as core:
+        await core.library.run(save, address, "Kettles are copper.")
+        await core.library.run(visits.record, None, address)
+        page = await core.pages.version(address, None)
+        await core.library.run(quotes.add, replace(excerpts.make(page, 0, 0), link=address))
+    for command in ("history", "quotes", "updates"):
+        printed = run_seekread("--offline", command, "--json").stdout
+        assert "https://example.org/b?id=4" in printed
+        assert SECRET not in printed

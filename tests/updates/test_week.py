@@ -53,7 +53,7 @@ Not checked
   The site sent something unlike the saved page, such as a login.
 
 
-Asked 1 of 1 pinned query. Checked 2 of 3 quotes: 0 present.
+Asked 1 of 1 pinned query. Checked 2 of 3 quotes.
 """
 
 

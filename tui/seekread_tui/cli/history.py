@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from seekread.core import Core
     from seekread.library.fulltext import Hit
     from seekread.library.history import Entry
+    from seekread.library.pages import SavedTitle
+    from seekread.library.visits import Visit
     from seekread.query.outcome import Outcome
 
 
@@ -34,8 +37,8 @@ async def history(core: Core, limit: int | None, as_json: bool) -> None:
                 "searches": [
                     _search(*found) for found in await core.library.run(searches, limit, project=project)
                 ],
-                "visits": await core.library.run(visits.listed, limit, project=project),
-                "pages": await core.library.run(pages.listed, limit, project=project),
+                "visits": _named(await core.library.run(visits.listed, limit, project=project)),
+                "pages": _named(await core.library.run(pages.listed, limit, project=project)),
             }
         )
     elif lines := await core.library.run(fulltext.browse, limit, project=project):
@@ -55,6 +58,15 @@ def _line(hit: Hit) -> str:
     facts += ["pinned"] * hit.pinned + ["by an agent"] * hit.agent
     details = click.style(f"({', '.join(filter(None, facts))})", dim=True)
     return f"{hit.when.astimezone():%Y-%m-%d %H:%M}  {hit.title or 'A page'}  {details}"
+
+
+def _named(rows: Sequence[Visit | SavedTitle]) -> list[Visit | SavedTitle]:
+    """A library from 0.1.0 may hold an address with its token."""
+    from msgspec.structs import replace
+
+    from seekread.secrets import without_tokens
+
+    return [replace(row, address=without_tokens(row.address, told_apart=True)) for row in rows]
 
 
 def _search(entry: Entry, outcome: Outcome) -> dict[str, object]:
