@@ -6,6 +6,7 @@ from pathlib import Path
 
 from seekread import atomic
 from seekread.errors import LibraryError
+from seekread.extract.formats.table import BY_SUFFIX
 
 MAX_NAME_CHARS = 60
 
@@ -30,6 +31,11 @@ def write(name: str | Path, text: str, *, overwrite: bool = False) -> Path:
         path = Path(str(name).strip().strip("\"'")).expanduser().resolve()
         if path.exists() and not path.is_file():
             raise LibraryError(f"{name} is not an ordinary file.", "Choose another name.")
+        if (format := BY_SUFFIX.get(path.suffix[1:].lower())) and format.signature:
+            raise LibraryError(
+                f"seekread writes text, which would not open as a {path.suffix} file.",
+                "End the name in .md, and convert that with pandoc.",
+            )
         if not overwrite:
             path.touch(0o600, exist_ok=False)  # claims the name, which a test for it would not
         try:

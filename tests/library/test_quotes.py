@@ -152,6 +152,14 @@ def test_an_export_never_overwrites_unasked(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_an_export_never_puts_text_in_place_of_a_word_file(tmp_path):
+    (thesis := tmp_path / "thesis.docx").write_bytes(b"PK")
+    for path in (thesis, tmp_path / "new.PDF"):
+        with pytest.raises(LibraryError, match="pandoc"):
+            export.write(path, "text", overwrite=True)
+    assert [path.read_bytes() for path in tmp_path.glob("*.*") if path.suffix in (".docx", ".PDF")] == [b"PK"]
+
+
 def test_a_note_is_kept_though_the_earlier_one_holds_its_words(db):
     for note in ("not important", "not important", "important"):
         kept, _ = quotes.add(db, excerpts.make(PAGE, 1, 1, note=note))
