@@ -22,8 +22,9 @@ from seekread.library.excerpts import lasting_address
 from seekread.library.quotes import Quote, locate
 from seekread.pages.reader import Pages
 from seekread.query.outcome import Row
+from seekread.query.periods import is_relative, parse_period
 from seekread.wording import day_of
-from seekread_providers.errors import SeekreadError
+from seekread_providers.errors import SeekreadError, UsageError
 
 CSL_JSON = "application/vnd.citationstyles.csl+json"
 
@@ -73,6 +74,9 @@ class References:
 
     async def correct(self, name: str, field: str, typed: str) -> None:
         """The value outlasts whatever is later read from the page or looked up."""
+        if field == "issued" and not is_relative(typed):
+            with suppress(UsageError):  # the field has advice of its own
+                typed = str(parse_period(typed))
         works.parse_field(field, typed)
         await self._library.run(
             references.revise, name, lambda old: replace(old, corrections=old.corrections | {field: typed})

@@ -22,6 +22,11 @@ class Period(NamedTuple):
     first: date
     last: date
 
+    def __str__(self) -> str:
+        """As much as its days share: `2025`, `2025-06` or `2025-06-21`."""
+        first, last = self.first.isoformat(), self.last.isoformat()
+        return next(first[:length] for length in (10, 7, 4) if first[:length] == last[:length])
+
 
 def parse_period(typed: str, today: date | None = None) -> Period:
     """Read a day, month or year, or a time ago such as `30d`. An ambiguous spelling is refused."""

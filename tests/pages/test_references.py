@@ -136,6 +136,15 @@ async def test_a_correction_outlasts_new_extraction_and_a_look_up_and_the_key_st
     assert (reference.volume, reference.venue, after.work.key) == ("", "Shore & Sea", before.work.key)
 
 
+@pytest.mark.parametrize(
+    ("typed", "issued"), [("March 2016", (2016, 3)), ("21 June 2025", (2025, 6, 21)), ("1859", (1859,))]
+)
+async def test_a_date_is_corrected_as_a_paper_prints_it(core, paper, typed, issued):
+    page = await core.pages.read(paper, asker="user")
+    await core.references.correct((await core.references.of(page)).name, "issued", typed)
+    assert (await core.references.of(page)).reference.issued == issued
+
+
 async def test_a_quote_from_before_references_gets_one_from_the_stored_source(core, paper, server):
     page = await core.pages.read(paper, asker="user")
     await core.pages.until_saved(page)
