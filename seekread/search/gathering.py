@@ -74,7 +74,7 @@ class Gathering:
         if changed and len(self.pages) == 1 and ranker.status().state == "ready":
             passages = await asyncio.to_thread(ranker.quick, page.document, self._query, row.hint)
             self._first_glance = [(number, passage) for passage in passages]
-            await self._list(changed)
+            await self._list(changed, row)
         await self._ranking.add(number, page.document, row.hint)
         self._first_glance = []
         await self._end(changed, row)

@@ -14,6 +14,7 @@ from seekread.ranker.joint import JointRanking
 from seekread.search import gathering
 from seekread.search.folding import fold_copies
 from seekread_tui.cli import seekread
+from tests.support import ranking_models
 from tests.support.machine import library_bytes
 from tests.support.server import Send
 from tests.support.services import Row, serve
@@ -173,6 +174,16 @@ async def test_the_pages_that_have_come_are_read_closely_at_the_end_and_while_on
         await core.searcher.run(search := core.searcher.prepare(QUERY))
         await core.searcher.gather_passages(search)
     assert refined == [{0}, {0, 1}]
+
+
+async def test_no_passage_is_listed_before_its_page_counts_as_read(results, home):
+    ranking_models.install(home)
+    results(markdown(AFLOAT), markdown(ON_ICE))
+    moments = []
+    async with Core() as core:
+        await core.searcher.run(search := core.searcher.prepare(QUERY))
+        await core.searcher.gather_passages(search, lambda: moments.append(search.outcome.findings))
+    assert next(each for each in moments if each.passages).pages_read == 1
 
 
 def test_library_results_have_passages_with_no_request(server, results, tmp_path):
