@@ -99,7 +99,7 @@ asyncio.run(http.Http(http.Transport(), registry.load(sys.argv[1]), sys.argv[2])
 async def test_a_certificate_for_another_host_is_refused(name, secure, trusted, connect, monkeypatch):
     with Proxy("http", secure) as proxy:
         monkeypatch.setenv("HTTPS_PROXY", proxy.url)
-        with pytest.raises(NetworkError, match="not trusted"):
+        with pytest.raises(NetworkError, match=r"not trusted \([^()]*other\.example\.org.\)\."):
             await connect(name, base_url="https://other.example.org").search()
     assert secure.requests == []
 

@@ -93,7 +93,9 @@ def _failure(error: Exception, host: str, *, proxied: bool) -> NetworkError:
 
     words = str(error).partition(" > ")[2].lower()  # what comes before quotes the query
     if "certificate" in words:
-        return network.bad_certificate(host, str(error).rpartition("certificate: ")[2])
+        reason = str(error).rpartition("certificate: ")[2]
+        # A mismatch goes on to list every name that the certificate has.
+        return network.bad_certificate(host, reason.partition(";")[0])
     trouble: network.Trouble = "broken"
     if isinstance(error, primp.DNSError) or "dns error" in words:
         trouble = "unknown_name"
