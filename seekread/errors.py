@@ -8,6 +8,7 @@ PageProblem = Literal[
     "bot_check",
     "consent_wall",
     "paywall",
+    "login",
     "needs_javascript",
     "gone",
     "refused",

@@ -81,6 +81,11 @@ CAPTCHA_FIELD = on_first_use(
     r"""|<(?:img|input|form|iframe)\b[^<>]{0,300}captcha"""
 )
 OTHER_FORM = on_first_use(r"""<textarea|type=["']?(?:password|email|search)|name=["']?[qs]\b""")
+PASSWORD_FIELD = on_first_use(r"""type=["']?password""")
+LOGIN_WORDS = on_first_use(
+    r"\b(?:(?:sign|log)[ -]?(?:in|on)\b|anmeld|connexion|se connecter|iniciar sesi|inicia sesi|accedi"
+    r"|entrar\b|inloggen|zaloguj|logowanie|войти|вход\b)|登[录錄入]|ログイン|로그인"
+)
 BUTTON_VALUE = on_first_use(r"""<input\b[^<>]*?value=["']([^"']*)""")
 PAYWALL_WORDS = on_first_use(
     r"(?:subscribe|sign (?:in|up)|log ?in|register|become a member|create (?:a free|an) account)"

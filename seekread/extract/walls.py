@@ -1,4 +1,4 @@
-"""Pages that stand in front of the page: bot checks, consent walls, paywalls and empty script shells.
+"""Pages that stand in front of the page: bot checks, consent walls, paywalls, logins and script shells.
 
 Wording alone proves nothing, since articles discuss all of these. A wall also has next to no text.
 """
@@ -18,6 +18,7 @@ _MESSAGES: dict[PageProblem, str] = {
     "bot_check": "The site sent a bot check in place of the page.",
     "consent_wall": "The site sent a consent form in place of the page.",
     "paywall": "The page is for subscribers or members; the site sent a teaser at most.",
+    "login": "The site sent a login form in place of the page.",
     "needs_javascript": "The page needs JavaScript to show its text.",
 }
 _MAYBE_CUT = "The site keeps this page for subscribers or members, so the text may be only its beginning."
@@ -43,7 +44,7 @@ def is_bot_check(body: bytes) -> bool:
 
 
 def wall(problem: PageProblem) -> PageError:
-    """The error for one of the four walls."""
+    """The error for one of the walls."""
     return PageError(problem, _MESSAGES[problem], "Open it in a browser.")
 
 
@@ -87,6 +88,8 @@ def _notice(document: Document, text: str, markup: str) -> PageProblem | None:
         return "bot_check"
     if _is_mostly_on_consent(document, text) and _is_consent_form(document, text, markup, brief):
         return "consent_wall"
+    if brief and _is_login_form(document, text, markup):
+        return "login"
     if brief and "<script" in markup:
         loading = len(text) < _BARE and (is_blank or text.startswith(("loading", "please wait")))
         # In any language: all that there is to read is for those without JavaScript, and names it.
@@ -141,6 +144,16 @@ def _is_consent_form(document: Document, text: str, markup: str, brief: bool) ->
     # A longer text that speaks of accepting them, but has no button for it, is about cookies.
     labels = [piece for piece in _BETWEEN_TAGS.findall(markup) if brief or len(piece) < _LABEL]
     return any(map(wall_signs.AGREEING.search, [*labels, *wall_signs.BUTTON_VALUE.findall(markup)]))
+
+
+def _is_login_form(document: Document, text: str, markup: str) -> bool:
+    """A forum has such a form on every page, but names no page after it."""
+    opening = f"{document.title.lower()}\n{text[:_BARE]}"
+    return bool(
+        _is_alone(document)
+        and wall_signs.LOGIN_WORDS.search(opening)
+        and wall_signs.PASSWORD_FIELD.search(_around(markup, "password"))
+    )
 
 
 def _is_alone(document: Document) -> bool:

@@ -7,6 +7,7 @@ from seekread.extract.walls import is_bot_check
 
 PROSE = "<p>The tide rises twice a day because the moon pulls on the oceans, as every pilot knows well.</p>"
 LOCKED = '<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": false}</script>'
+LOGIN_FORM = "<form><input name=user><input type=password name=word><button>Log in</button></form>"
 CHALLENGE = "<script>window._cf_chl_opt = {}</script><p>Enable JavaScript and cookies to continue</p>"
 
 
@@ -31,6 +32,8 @@ def read(title, body, view="main"):
         ),
         ("App", '<div id="root"></div><script src="app.js"></script>', "needs_javascript"),
         ("Forum", '<section id="d-splash"><div class="dots"></div></section>', "needs_javascript"),
+        ("Sign in · Portal", f"<p>Please tell us who you are.</p>{LOGIN_FORM}", "login"),
+        ("Intranet", f"<h1>Bitte anmelden</h1>{LOGIN_FORM}", "login"),
         ("App", '<div id="app"></div>', "needs_javascript"),
         ("Ой!", "<p>Подтвердите, что вы не робот.</p>", "bot_check"),
         ("提示", "<p>请完成安全验证后继续访问。</p>", "bot_check"),
@@ -77,6 +80,9 @@ def test_a_wall_is_named(title, body, problem, view):
         ("Tides", "<p>High water is at noon.</p><script></script>"),
         ("Tides", LOCKED + PROSE * 40),
         ("Oats", "<p>Bake the cookies for ten minutes.</p><footer><button>Accept</button></footer>"),
+        ("Tides", f"<header>{LOGIN_FORM}</header><main>{PROSE}</main>"),
+        ("How to log in", f"{PROSE * 6}{LOGIN_FORM}"),
+        ("Log in", "<p>Give the field <code>name=password</code>, and log in.</p>"),
         ("Crane", "<p>The robot arm lifts two tonnes.</p><form><input name=q></form>"),
         (
             "Sessions",
