@@ -63,10 +63,8 @@ class StandIns:
 
     def commands_for(self, state: Readiness, model: Backend[Any] | None) -> list[str]:
         """What makes it the usual backend, or the one that finds the model's pages."""
-        launch = self._current.launch
-        where = f' --config "{launch.config}"' * bool(launch.config)
-        where += f" --profile {launch.profile}" * bool(launch.profile)
-        return [f"seekread config set {key} {value}{where}" for key, value in _choosing(state, model).items()]
+        line = self._current.launch.command_line
+        return [line("config", "set", *setting) for setting in _choosing(state, model).items()]
 
     def with_advice(self, outcome: Outcome) -> Outcome:
         """For a program, which is shown no rows to choose from: its error names the next free one."""

@@ -1,11 +1,8 @@
 """How `seekread search` prints its results, and what it offers when a backend fails."""
 
-import os
-import shlex
 import shutil
 import sys
 import textwrap
-from subprocess import list2cmdline
 
 import click
 
@@ -16,6 +13,8 @@ from seekread.search import summary
 from seekread.services import Readiness
 from seekread_tui.cli.common import tell
 from seekread_tui.cli.passages import print_findings
+
+_FATES = {"local": "applied by seekread"}
 
 
 def offer_stand_ins(core: Core, outcome: Outcome, flags: list[str]) -> None:
@@ -37,10 +36,10 @@ def _command_asking(core: Core, outcome: Outcome, first: Readiness, flags: list[
     launch, query = core.launch, operators.rewrite(outcome.typed, operators.BANG)
     flags = ["--backend", first.backend.name, *["--keyless"] * first.awaits_choice, *flags]
     flags += ["--private"] * launch.private
-    flags += ["--config", str(launch.config)] * bool(launch.config)
-    flags += ["--profile", str(launch.profile)] * bool(launch.profile)
-    words = ["seekread", "search", *([*flags, "--", query] if query.startswith("-") else [query, *flags])]
-    return list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    flags += ["--project", str(launch.project)] * bool(launch.project)
+    if query.startswith("-"):
+        return launch.command_line("search", *flags, text=[query])
+    return launch.command_line("search", query, *flags)
 
 
 def print_outcome(outcome: Outcome) -> None:
@@ -72,6 +71,7 @@ def print_outcome(outcome: Outcome) -> None:
         tell(f"{hidden}.")
     for report in outcome.reports:
         if report.hints:
-            tell(f"{report.backend}: {', '.join(f'{hint} {fate}' for hint, fate in report.hints.items())}.")
+            fates = (f"{hint} {_FATES.get(fate, fate)}" for hint, fate in report.hints.items())
+            tell(f"Hints for {report.backend}: {', '.join(fates)}.")
         for remark in summary.remarks(report):
             tell(remark)
