@@ -125,3 +125,40 @@ async def test_a_running_app_writes_back_nothing_that_was_forgotten(web, db, hom
 
     assert visits.listed(db) == []
     assert b"/one" not in library_bytes(home)
+
+
+async def test_a_note_that_another_copy_added_is_there_to_edit(web, db):
+    async with running(f"{web.url}/one") as user:
+        await user.sees("The opening of one")
+        await user.step("a", "m")
+        quotes.set_note(db, quotes.listed(db)[0].id, "From the shell.")
+        await user.step("A")
+        await user.type(" And from here.\r")
+        await user.sees("Note saved.")
+    assert quotes.listed(db)[0].note == "From the shell. And from here."
+
+
+def set_read_only(db, value):
+    db.execute(f"PRAGMA query_only = {value}")
+
+
+async def test_a_note_that_could_not_be_saved_is_offered_again(web, db):
+    async with running(f"{web.url}/one") as user:
+        await user.sees("The opening of one")
+        await user.step()
+        await user.app.core.library.run(set_read_only, True)
+        await user.type("AA long thought.\r")
+        await user.sees("cannot be written", "A long thought.")
+        await user.app.core.library.run(set_read_only, False)
+        await user.press("enter")
+        await user.sees("Quote 1 saved")
+    assert quotes.listed(db)[0].note == "A long thought."
+
+
+async def test_updates_that_could_not_be_stored_do_not_say_that_nothing_is_watched(web):
+    async with running(f"{web.url}/one") as user:
+        await user.sees("The opening of one")
+        await user.step("a")
+        await user.app.core.library.run(set_read_only, True)
+        await user.step("U")
+        await user.sees("│  ✗ The library", without="Nothing is watched")

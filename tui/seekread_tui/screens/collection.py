@@ -101,20 +101,23 @@ class Collection(Screen[Bookmark | None]):
         if quote := self.quote:
             self.app.copy(citing.cited(await self._with_work(quote)) if cited else quote.text)
 
+    @reporting
     async def action_note(self) -> None:
-        if (quote := self.quote) and "\n" in quote.note:  # a field would join its lines
+        if (quote := await self._as_it_is_now()) and "\n" in quote.note:  # a field would join its lines
             await self.action_long_note()
         elif quote:
             self.app.push_screen(_EditNote(quote.note), lambda note: self._set_note(quote, note))
 
     @reporting
     async def action_long_note(self) -> None:
-        if not (quote := self.quote):
+        if not (quote := await self._as_it_is_now()):
             return
         if (note := edited(self.app, quote.note)) is None:
             self.app.say("The editor gave up, so the note is as it was.")
         elif note.strip() != quote.note:
             await self._set_note(quote, note)
+        else:
+            self.app.say("The note is unchanged. An editor in its own window must wait, like `code --wait`.")
 
     @in_turn
     async def action_file(self) -> None:
@@ -152,6 +155,11 @@ class Collection(Screen[Bookmark | None]):
     @reporting
     async def on_quotes_changed(self, event: quote_undo.QuotesChanged) -> None:
         await self.reload(event.back)
+
+    async def _as_it_is_now(self) -> Quote | None:
+        """The quote at the cursor. Another running copy may have added to its note since it was listed."""
+        quote = self.quote
+        return quote and (await self.library.run(quotes.get, quote.id) or quote)
 
     async def _with_work(self, quote: Quote) -> Quote:
         return (await self.app.core.references.attach([quote]))[0]

@@ -1,4 +1,4 @@
-"""What is new for the pinned queries, and which quotes' sources have moved."""
+"""What is new for the pinned queries, and which quotes' sources have changed."""
 
 from __future__ import annotations
 
@@ -14,10 +14,11 @@ from textual.screen import Screen
 from seekread.library.bookmark import Bookmark
 from seekread.library.sightings import Attention
 from seekread.updates.digest import Checked, Digest
+from seekread_providers.errors import SeekreadError
 from seekread_tui.background import in_turn, latest
 from seekread_tui.dialogs.changes import show_changes
 from seekread_tui.dialogs.gone import place_to_read
-from seekread_tui.widgets.chrome import PANE_CSS
+from seekread_tui.widgets.chrome import PANE_CSS, trouble
 from seekread_tui.widgets.footer import KeyFooter
 from seekread_tui.widgets.news import News, NewsList
 from seekread_tui.widgets.rows import Note, Offer, RowList
@@ -52,6 +53,7 @@ class UpdatesScreen(Screen[Bookmark | None]):
         self._list = NewsList()
         self._list.checking = True
         self._progress = ""
+        self._failure: SeekreadError | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._list, KeyFooter())
@@ -123,8 +125,12 @@ class UpdatesScreen(Screen[Bookmark | None]):
                 await asyncio.wait([run], timeout=_REDRAW_SECONDS)
         finally:
             run.cancel()
+        self._failure = None
+        try:
+            run.result()
+        except SeekreadError as error:
+            self._failure = error
         await self._show(is_last=True)
-        run.result()
 
     async def _show(self, *, is_last: bool = False) -> None:
         digest, project = await self.app.core.watch.digest(Attention.LOOKED_AT), self.app.core.projects.chosen
@@ -140,6 +146,8 @@ class UpdatesScreen(Screen[Bookmark | None]):
     def _ending(self, digest: Digest) -> list[Note | Offer]:
         if self._list.checking:
             return [Note(Content.styled("Asking the pinned queries, and checking the quoted pages…", MUTED))]
+        if self._failure:
+            return [*trouble(self._failure.message, self._failure.advice)]
         if not (digest.topics or digest.quotes):
             key = self.app.key_for("results.pin", "asterisk")
             return [Note(Content.styled(NOTHING_WATCHED.format(key), MUTED))]

@@ -82,7 +82,7 @@ def _rows(digest: Digest) -> Iterator[News | Note]:
             yield from _heading(topic.typed)
             yield from (NewResult(topic, each) for each in topic.new)
     if moved := [each for each in digest.quotes if each.is_news]:
-        yield from _heading("Quotes whose sources have moved")
+        yield from _heading("Quotes whose sources have changed")
         yield from moved
     failures = [(topic.typed, why) for topic in digest.topics for why in _unasked(topic)]
     failures += [(it.quote.title or it.quote.url, it.standing.latest.reason) for it in digest.unchecked()]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from seekread.document.model import Page
+from seekread.errors import LibraryError
 from seekread.library import citing, excerpts
 from seekread_tui.background import in_turn
 from seekread_tui.dialogs.ask import Ask
@@ -23,12 +24,22 @@ if TYPE_CHECKING:
 
 @in_turn
 async def keep(pane: ReaderPane | PassagesPane, event: PageView.Keep, page: Page, opening: Opening) -> None:
-    app = pane.app
-    note: str | None = ""
-    if event.action == "note":
-        note = await app.push_screen_wait(Ask("Quote with a note", placeholder="Your note"))
-    if note is None:
+    if event.action != "note":
+        await _keep(pane, event, page, opening, "")
         return
+    asking = Ask("Quote with a note", placeholder="Your note")
+    while (note := await pane.app.push_screen_wait(asking)) is not None:
+        try:
+            await _keep(pane, event, page, opening, note)
+            return
+        except LibraryError as error:  # what was typed is not lost
+            asking = Ask("Quote with a note", str(error), value=note)
+
+
+async def _keep(
+    pane: ReaderPane | PassagesPane, event: PageView.Keep, page: Page, opening: Opening, note: str
+) -> None:
+    app = pane.app
     typed = opening.search.outcome.typed if opening.search else ""
     quote = await asyncio.to_thread(
         excerpts.make,
