@@ -2,8 +2,11 @@
 
 import pytest
 
+from seekread.document.model import Block
+from seekread.passages.terms import terms_of
 from seekread.query.outcome import Row
 from seekread.search.summary import describe_extras
+from seekread_tui.widgets.passages import drawing
 from tests.support.driving import running
 from tests.support.server import Send
 from tests.support.settings import configure
@@ -144,3 +147,26 @@ async def test_a_query_is_pinned_from_its_results(web):
         await user.sees("Asked 1 of 1 pinned query.")
         await user.press("escape", "*")
         await user.sees("Unpinned.")
+
+
+async def test_a_long_quote_leaves_its_source_and_the_next_quote_in_view(web):
+    url = web.server.on(
+        "/long", f"<title>Tides</title><p>{'The tide turns again. ' * 120}</p><p>It ebbs.</p>"
+    )
+    async with running(url, size=(80, 24)) as user:
+        await user.sees("The tide turns")
+        await user.step("a", "G", "a", "m")
+        await user.sees("2 quotes", "▌ The tide turns", "▌ — Tides", "It ebbs.")
+
+
+def test_code_at_rest_shows_the_lines_that_have_the_words():
+    code = (
+        "def main():\n    setup()\n\n    wait()\n    for each in tasks:\n\n        each.cancel()\n    leave()"
+    )
+    lines = drawing._code(Block("code", code), terms_of("cancel tasks"), 60, 3)
+    assert [line.plain for line in lines] == [
+        "│ wait()",
+        "│ for each in tasks:",
+        "│     each.cancel()",
+        "│ …",
+    ]

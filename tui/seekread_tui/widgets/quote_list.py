@@ -14,6 +14,7 @@ from seekread_tui.widgets.markable import MarkableList
 from seekread_tui.widgets.typography import BLANK, MEASURE, MUTED, spread, wrapped
 
 LINES, SELECTED_LINES = 6, 60
+_NEIGHBOURS_LINES = 6
 
 
 class QuoteList(MarkableList[Part]):
@@ -49,14 +50,16 @@ class QuoteList(MarkableList[Part]):
         remarks += (
             [Content.styled(f"{'also ' * bool(self.project)}in {elsewhere}", MUTED)] if elsewhere else []
         )
-        return [
-            *_words(row, measure, most),
+        about = [
             *_source(row, measure),
             *(line.pad_left(2) for line in wrapped(Content("  ").join(remarks), measure - 2, most)),
             *(line.pad_left(2) for line in wrapped(now, measure - 2, most)),
             *_note(row.note, measure, most),
             *_note(row.agent_note and f"Agent: {row.agent_note}", measure, most),
         ]
+        # However long it is, its source and its neighbours stay in view. Enter shows it all.
+        room = max(self.size.height - len(about) - _NEIGHBOURS_LINES, LINES)
+        return [*_words(row, measure, min(most, room)), *about]
 
 
 def _words(quote: Quote, width: int, most: int) -> list[Content]:

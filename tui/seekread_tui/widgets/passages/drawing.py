@@ -114,8 +114,18 @@ def _cells(row: Block, columns: Block | None, terms: Sequence[str]) -> Content:
 
 def _code(block: Block, terms: Sequence[str], room: int, most: int) -> Iterator[Content]:
     lines = textwrap.dedent(block.text.expandtabs(4)).split("\n")
-    for line in lines[:most]:
+    is_cut = len(lines) > most
+    for line in _telling(lines, terms, most) if is_cut else lines:
         code = _styled(Block("code", line), terms).stylize_before("$secondary")
         yield (_CODE_BAR + code).truncate(room, ellipsis=True)
-    if len(lines) > most:
+    if is_cut:
         yield _CODE_BAR + Content.styled("…", MUTED)
+
+
+def _telling(lines: Sequence[str], terms: Sequence[str], most: int) -> list[str]:
+    """The run of lines that has the most of the query's words, without the blank ones."""
+    written = [line for line in lines if line.strip()]
+    found = [{line[start:end].lower() for start, end in matches(line, terms)} for line in written]
+    starts = range(max(len(written) - most, 0) + 1)
+    first = max(starts, key=lambda at: len(set[str]().union(*found[at : at + most])))
+    return textwrap.dedent("\n".join(written[first : first + most])).split("\n")

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 def explained(pane: ReaderPane, error: SeekreadError, opening: Opening) -> list[Note | Offer]:
     needs_tesseract = offers.is_a_scan(error, opening.via) and not offers.can_recognise()
     advice = "To recognise its text, install tesseract and try again." if needs_tesseract else error.advice
+    advice = "" if offers.scripts_may_help(error, opening.url, opening.via) else advice  # the rows say more
     return [*trouble(error.message, advice), Note(), *_next_steps(pane, error, opening)]
 
 
@@ -74,6 +75,9 @@ def _next_steps(pane: ReaderPane, error: SeekreadError, opening: Opening) -> Ite
         yield offer_to_set(pane.app, error.setting, partial(pane.fetch, opening))
     if offers.is_final(error):
         yield actions.offer(pane, "Go back", "back")
+    elif offers.is_a_scan(error, opening.via) and offers.can_recognise():
+        recognising = partial(pane.fetch, replace(opening, via="ocr", archived=False))
+        yield Offer("Recognise its text", recognising, "with tesseract, on this machine")
     else:
         yield actions.offer(pane, "Try again", "reload")
     if isinstance(error, FakeAddress):
@@ -83,10 +87,7 @@ def _next_steps(pane: ReaderPane, error: SeekreadError, opening: Opening) -> Ite
     elif isinstance(error, PrivateAddress):
         yield Offer(f"Always allow {error.host}, and read it", partial(_allow, pane, error.host, opening))
     if offers.scripts_may_help(error, opening.url, opening.via):
-        yield actions.offer(pane, "Run its scripts in a browser", "run_scripts", "with an empty profile")
-    if offers.is_a_scan(error, opening.via) and offers.can_recognise():
-        recognising = partial(pane.fetch, replace(opening, via="ocr", archived=False))
-        yield Offer("Recognise its text", recognising, "with tesseract, on this machine")
+        yield actions.offer(pane, "Run its scripts, and read it here", "run_scripts", "without your logins")
     if (row := opening.row) and (copies := papers.listed_copies(row)) and opening.url == row.url:
         copy = Opening(copies[0], search=opening.search, row=row)
         yield Offer(f"Try the open copy at {site_of(copy.url)}", partial(pane.fetch, copy))

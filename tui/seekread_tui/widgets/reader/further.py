@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from textual.content import Content
 
 from seekread.addresses import is_web
 from seekread.document import abstracts
@@ -49,11 +48,11 @@ def open_copy(opening: Opening, doi: str) -> Opening:
     return Opening(identifiers.doi_url(doi), search=opening.search, row=opening.row, via="open-copy")
 
 
-def full_text_hint(pane: ReaderPane, width: int) -> list[Content]:
+def full_text_hint(pane: ReaderPane) -> str:
     if not (opening := full_text(pane)):
-        return []
+        return ""
     does = _WAYS.get(opening.via or "", "opens the paper's PDF")
-    return Content.styled(f"{actions.key_of(pane, 'full_text')} {does}.", "$accent").wrap(max(width, 2))
+    return f"{actions.key_of(pane, 'full_text')} {does}."
 
 
 def as_referrer(page: Page) -> Page:

@@ -66,9 +66,9 @@ def of_page(
             width,
         ),
         *(
-            line
+            Content.styled("  " if at else "! ", "$warning") + line
             for alert in filter(None, (page.warning, *alerts, *document.notes))
-            for line in Content.styled(f"! {alert}", "$warning").wrap(max(width, 2))
+            for at, line in enumerate(Content.styled(alert, "$warning").wrap(max(width - 2, 2)))
         ),
     ]
 

@@ -11,11 +11,13 @@ from seekread.document.model import Page
 from seekread.document.reference import Reference
 from seekread_tui.background import latest
 from seekread_tui.widgets.chrome import waiting
-from seekread_tui.widgets.reader import further, heading
+from seekread_tui.widgets.reader import accepting, further, heading
 from seekread_tui.widgets.typography import MEASURE
 
 if TYPE_CHECKING:
     from seekread_tui.widgets.reader.pane import ReaderPane
+
+_DOING = {"browser": "Running its scripts", "ocr": "Recognising", "open-copy": "Looking for an open copy"}
 
 
 class Masthead(Static):
@@ -24,8 +26,8 @@ class Masthead(Static):
         self._pane, self._reference = pane, Reference()
         self._alerts: list[str] = []
 
-    def introduce(self, page: Page, *alerts: str) -> None:
-        self._reference, self._alerts = page.document.reference, list(alerts)
+    def introduce(self, page: Page, alert: str) -> None:
+        self._reference, self._alerts = page.document.reference, [alert]
         self.describe()
         self.identify()
 
@@ -41,10 +43,11 @@ class Masthead(Static):
             query = opening.search.outcome.query if opening and opening.search and opening.row else None
             view_key = pane.app.key_for("reader.view", "w")
             lines = heading.of_page(pane.page, self._reference, query, self._alerts, width, view_key)
-            lines += further.full_text_hint(pane, width)
+            for hint in filter(None, (further.full_text_hint(pane), accepting.hint(pane, pane.page))):
+                lines += Content.styled(hint, "$accent").wrap(max(width, 2))
         else:
             since, via = pane.fetching_since, opening and opening.via
-            what = f"Reading through {via}" if via else "Reading"
+            what = _DOING.get(via, f"Reading through {via}") if via else "Reading"
             what = (via == "ocr" and pane.app.core.pages.recogniser.progress) or what
             row = opening.row if opening else None
             state = heading.provenance(row, pane.best) if since is None else waiting(what, since)

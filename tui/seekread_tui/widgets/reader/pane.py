@@ -170,7 +170,7 @@ class ReaderPane(Vertical):
             ranking=ranking,
         )
         self.border_title = Content(page.document.title or "Untitled")
-        self._masthead.introduce(page, remark, accepting.offer(self, page))
+        self._masthead.introduce(page, remark)
         self.mark_quotes()
         self._look_for_versions(page)
 
