@@ -66,14 +66,15 @@ class Models:
                 "unavailable",
                 f"The extra seekread[meaning] is not installed, {BY_WORDS}",
             )
-        sizes = {file: files.size_of(file.path(self.folder)) for file in files.FILES}
+        folder = self.folder
+        sizes = {file: files.size_of(file.path(folder)) for file in files.FILES}
         wanted = [file for file, size in sizes.items() if size != file.size]
         if self._fault and self._fault[0] == self._state_of_files():
             return ModelStatus("damaged", self._fault[1])
         if not wanted:
             return ModelStatus("ready", "Passages are ranked by their meaning, on this machine.")
         to_fetch = sum(
-            max(0, file.size - (files.size_of(files.partial(file.path(self.folder))) or 0)) for file in wanted
+            max(0, file.size - (files.size_of(files.partial(file.path(folder))) or 0)) for file in wanted
         )
         if (
             self.users_folder
@@ -81,7 +82,7 @@ class Models:
             or files.prepared_folder().exists()
         ):
             flaw = "is missing" if sizes[wanted[0]] is None else "is damaged"
-            return ModelStatus("damaged", self.complaint(wanted[0].path(self.folder), flaw), to_fetch)
+            return ModelStatus("damaged", self.complaint(wanted[0].path(folder), flaw), to_fetch)
         return ModelStatus("absent", f"The models are not downloaded, {BY_WORDS} {DOWNLOAD}", to_fetch)
 
     def complaint(self, path: Path | str, flaw: str) -> str:

@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from seekread.document.model import Page
 from seekread.library.quotes import Quote
-from seekread_tui.widgets.chrome import PANE_CSS
+from seekread_tui.widgets.chrome import CONTAINER_CSS
 from seekread_tui.widgets.footer import KeyFooter
 from seekread_tui.widgets.page_view import Anchor, PageView, Status
 from seekread_tui.widgets.typography import MEASURE, MUTED
@@ -71,7 +71,7 @@ class ChangesScreen(Screen[None]):
     app: SeekreadApp
     BINDING_GROUP_TITLE = "Changes"
     DEFAULT_CSS = f"""
-    ChangesScreen > Vertical {{ {PANE_CSS} }}
+    ChangesScreen > Vertical {{ {CONTAINER_CSS} }}
     ChangesScreen #since {{ padding: 0 2 1 3; max-width: {MEASURE + 5}; }}
     """
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -7,16 +7,19 @@ from textual.content import Content
 from seekread_tui.widgets.rows import Note
 from seekread_tui.widgets.typography import MUTED
 
-PANE_CSS = """
+_BORDER_CSS = """
     border: round $border-blurred;
     border-title-color: $text-muted;
     border-subtitle-color: $text-muted;
-    &:focus, &:focus-within {
+    &:FOCUS {
         border: round $border;
         border-title-color: $foreground;
         border-title-style: bold;
     }
 """
+PANE_CSS = _BORDER_CSS.replace("FOCUS", "focus")
+"""For a pane that takes the focus itself. With `focus-within`, Textual would restyle it twice."""
+CONTAINER_CSS = _BORDER_CSS.replace("FOCUS", "focus-within")
 TICK_SECONDS = 0.1
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 

@@ -28,7 +28,9 @@ class Landing(NamedTuple):
 
 async def landing(opening: Opening, page: Page, lookahead: LookAhead) -> Landing:
     """The most particular place that is known: some words, a kept place, a fragment, or the best passage."""
-    known = await asyncio.to_thread(_known_place, opening, page.document)
+    known, fragment = Landing(), opening.url.partition("#")[2] or page.document.fragment
+    if opening.place or opening.quote or opening.cited or opening.finding or fragment:
+        known = await asyncio.to_thread(_known_place, opening, page.document, fragment)
     by_a_link = opening.referrer and not opening.row  # a result's PDF has both
     if known.highlight or known.passage or not opening.query or by_a_link:
         return known
@@ -43,7 +45,7 @@ async def passages(opening: Opening, page: Page, lookahead: LookAhead) -> list[W
     return list(map(_words, await lookahead.ranked(page, opening.query, opening.snippet)))
 
 
-def _known_place(opening: Opening, document: Document) -> Landing:
+def _known_place(opening: Opening, document: Document, fragment: str) -> Landing:
     blocks, remark = document.blocks, ""
     if opening.place and opening.there[:1] not in ((), blocks[opening.place.block :][:1]):
         return Landing(Anchor(follow(opening.there, 0, blocks)))
@@ -61,7 +63,6 @@ def _known_place(opening: Opening, document: Document) -> Landing:
         if words := extracts.place_of(opening.finding, document):
             return Landing(passage=words)
         remark = "The page no longer has the passage that was listed."
-    fragment = opening.url.partition("#")[2] or document.fragment
     block = block_at(document, fragment) if fragment else None
     return Landing(None if block is None else Anchor(block), remark=remark)
 

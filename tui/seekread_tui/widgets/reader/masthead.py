@@ -29,7 +29,6 @@ class Masthead(Static):
     def introduce(self, page: Page, alert: str) -> None:
         self._reference, self._alerts = page.document.reference, [alert]
         self.describe()
-        self.identify()
 
     def alert(self, text: str) -> None:
         self._alerts.append(text)

@@ -29,7 +29,7 @@ from seekread_tui.dialogs.changes import show_changes
 from seekread_tui.dialogs.reference import review
 from seekread_tui.dialogs.saving import save_page
 from seekread_tui.frames import held_frames
-from seekread_tui.widgets.chrome import PANE_CSS, TICK_SECONDS
+from seekread_tui.widgets.chrome import CONTAINER_CSS, TICK_SECONDS
 from seekread_tui.widgets.page_view import Anchor, PageView, Status
 from seekread_tui.widgets.reader import accepting, bindings, failure, further, heading, keeping, landing
 from seekread_tui.widgets.reader.contents import choose_section
@@ -52,7 +52,7 @@ class ReaderPane(Vertical):
     SCOPED_CSS = False  # some rules turn on the screen's height
     DEFAULT_CSS = f"""
     ReaderPane {{
-        display: none; width: 1fr; {PANE_CSS}
+        display: none; width: 1fr; {CONTAINER_CSS}
         & > Static {{ height: auto; max-height: 40%; padding: 0 2 1 3; text-wrap: nowrap; }}
         & > RowList {{ display: none; padding-left: 1; }}
     }}
@@ -119,13 +119,15 @@ class ReaderPane(Vertical):
         self, opening: Opening | None, best: Finding | None = None, *, fetching: bool = False
     ) -> None:
         """Show what is known without the page."""
+        row = opening.row if opening else None
+        is_shown = self.previewing and row and self.opening and (self.opening.row, self.best) == (row, best)
         self.stop()
         self.note_place()
         self.opening, self.page, self.newer, self.error = opening, None, None, None
         self.fetching_since = time.monotonic() if fetching else None
-        row = opening.row if opening else None
         self.best = best
-        self.view.show(heading.preview(row, best), terms=opening.terms if opening else ())
+        if not (is_shown and fetching):
+            self.view.show(heading.preview(row, best), terms=opening.terms if opening else ())
         self.border_title = Content("Loading" if fetching else "Preview")
         self.border_subtitle = ""
         self._show_failure([])
@@ -137,7 +139,8 @@ class ReaderPane(Vertical):
         if self.page and within and not (opening.afresh or opening.via or opening.archived):
             coming = here = asyncio.Future[Page]()
             here.set_result(self.page)
-        self.preview(opening, fetching=True)
+        is_previewed = self.previewing and self.opening and self.opening.row == opening.row
+        self.preview(opening, self.best if is_previewed else None, fetching=True)
         self._fetch(opening, coming)
 
     def stop(self) -> bool:
@@ -171,8 +174,7 @@ class ReaderPane(Vertical):
         )
         self.border_title = Content(page.document.title or "Untitled")
         self._masthead.introduce(page, remark)
-        self.mark_quotes()
-        self._look_for_versions(page)
+        self._annotate(page)
 
     @latest
     async def mark_quotes(self) -> None:
@@ -343,6 +345,7 @@ class ReaderPane(Vertical):
                 page = await (coming or opening.read(pages))
                 if opening.quote and not opening.afresh:
                     page = await self.app.core.quotes.page_with(opening.quote, page)
+                await self.wait_for_refresh()  # or a first frame could come before the panes are rearranged
                 await self.show(opening, page)
         except SeekreadError as error:
             self.fetching_since, self.error = None, error
@@ -363,8 +366,12 @@ class ReaderPane(Vertical):
             self.refresh_bindings()
 
     @latest
-    async def _look_for_versions(self, page: Page) -> None:
+    async def _annotate(self, page: Page) -> None:
+        """Add what the library knows of the page, once its text is on screen."""
+        await self.wait_for_refresh()
         core = self.app.core
+        self._masthead.identify()
+        self.mark_quotes()
         with suppress(LibraryError):
             await core.pages.until_saved(page)
             if len(await core.library.run(versions, page.address)) > 1 and page is self.page:
