@@ -3,16 +3,19 @@
 import json
 from datetime import date
 from pathlib import Path
+from xml.etree.ElementTree import fromstring
 
 import pytest
 
 from seekread.document.export import to_text
 from seekread.errors import PageError
+from seekread.extract.formats.docx.read import read_docx
+from seekread.extract.formats.docx.runs import simplify_runs
 from seekread.passages.locate import block_at
 from tests.extract.test_formats import read, shapes
 from tests.support.driving import running
 from tests.support.machine import run_seekread
-from tests.support.packages import docx, epub, paragraph, run, zipped
+from tests.support.packages import WORD, docx, epub, paragraph, run, zipped
 
 BOOK = epub(
     {
@@ -113,6 +116,31 @@ def test_a_word_document_keeps_what_changes_its_meaning():
     )
     assert (document.title, document.media) == ("Kettles", "docx")
     assert "tracked changes" in document.notes[0]
+
+
+def test_runs_that_look_alike_are_joined_and_keep_their_look():
+    def font(name):
+        return f'<w:rFonts w:ascii="{name}"/>'
+
+    def field(kind):
+        return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+    link = '<w:r><w:instrText>HYPERLINK "https://example.org/"</w:instrText></w:r>'
+    runs = [
+        *(run("Hi", font("Arial")), '<w:proofErr w:type="spellStart"/>', run("gh ", '<w:b w:val="0"/>')),
+        *(run("wa", "<w:b/>"), run("ter", font("Arial") + "<w:b/>"), run(" unseen", "<w:vanish/>")),
+        *(run(" at "), run("noon", '<w:rStyle w:val="Betont"/>'), run(", says ", '<w:rStyle w:val="Blue"/>')),
+        *(field("begin"), link, field("separate"), run("the "), run("table"), field("end"), run(".")),
+    ]
+    styles = '<w:style w:type="character" w:styleId="Betont"><w:name w:val="Emphasis"/></w:style>'
+    [block] = read_docx("", docx(paragraph("".join(runs)), styles=styles)).blocks
+    assert block.text == "High water at noon, says the table."
+    spans = [(span.kind, block.text[span.start : span.end]) for span in block.spans]
+    assert spans == [("strong", "water"), ("emphasis", "noon"), ("link", "the table")]
+
+    element = fromstring(f"<w:p {WORD}>{''.join(runs[:5])}</w:p>")
+    simplify_runs(element, set())
+    assert ["".join(each.itertext()) for each in element] == ["High ", "water"]
 
 
 def test_clauses_have_the_numbers_that_word_shows():

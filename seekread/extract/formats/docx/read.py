@@ -10,9 +10,10 @@ import mammoth
 
 from seekread.addresses import site_of
 from seekread.document.model import Document
-from seekread.extract.formats.docx.elements import attribute, name_of, namespace_of, run_of
+from seekread.extract.formats.docx.elements import attribute, name_of, namespace_of, run_of, setting
 from seekread.extract.formats.docx.equations import in_a_line
 from seekread.extract.formats.docx.numbering import WordNumbering
+from seekread.extract.formats.docx.runs import simplify_runs
 from seekread.extract.formats.markup import markup_blocks, opening_title
 from seekread.extract.formats.package import Package
 from seekread.wording import counted
@@ -37,6 +38,9 @@ _NUMBERED_ITEM = re.compile(r"<li>((?:<a id=[^<>]*></a>)*)<data>(\d+)\. </data>"
 _WAY_BACK = re.compile(r' ?<a href="#(?:foot|end)note-ref-\d+">↑</a>')
 _AUTHOR = re.compile(r'<p class="author">([^<>]+)</p>')
 _CHANGES = frozenset(["ins", "del", "moveFrom", "moveTo"])
+_FORMULAS = ("oMath", "oMathPara")
+_FINISHED = frozenset([*_FORMULAS, "pPr", "rPr"])
+"""Nothing inside these needs rewriting."""
 
 
 def read_docx(url: str, body: bytes) -> Document:
@@ -45,10 +49,10 @@ def read_docx(url: str, body: bytes) -> Document:
     if not parts:
         raise package.damaged("it has no word/document.xml")
     notes = _notes([name_of(element) for part in parts.values() for element in part.iter()])
-    rules = (_optional(package, f"word/{name}.xml") for name in ("numbering", "styles"))
-    numbering = WordNumbering(*rules)
+    styles = _optional(package, "word/styles.xml")
+    numbering = WordNumbering(_optional(package, "word/numbering.xml"), styles)
     for part in parts.values():
-        _write_out(part, numbering)
+        _write_out(part, numbering, styles)
     markup = mammoth.convert_to_html(
         _repacked(package, parts),
         style_map=_STYLE_MAP,
@@ -86,26 +90,30 @@ def _notes(names: list[str]) -> tuple[str, ...]:
     return tuple(note for note in notes if isinstance(note, str))
 
 
-def _write_out(part: Element, numbering: WordNumbering) -> None:
-    namespace = namespace_of(part)
-    for parent in list(part.iter()):
-        if parent.tag == f"{namespace}p" and parent.find("{*}pPr/{*}rPr/{*}del") is None:
+def _ids_of(styles: Element, *names: str) -> set[str]:
+    found = styles.iterfind("{*}style")
+    return {attribute(each, "styleId") for each in found if setting(each, "name").lower() in names}
+
+
+def _write_out(part: Element, numbering: WordNumbering, styles: Element) -> None:
+    # The character styles that become markup, and the paragraphs in which none does.
+    marked = _ids_of(styles, "verbatim char", "emphasis", "strong")
+    code = _ids_of(styles, "source code", "html preformatted")
+    namespace, waiting = namespace_of(part), [part]
+    while waiting:
+        parent = waiting.pop()
+        is_paragraph = parent.tag == f"{namespace}p"
+        is_code = is_paragraph and setting(parent, "pPr", "pStyle") in code
+        simplify_runs(parent, set() if is_code else marked)
+        waiting += reversed([each for each in parent if len(each) and name_of(each) not in _FINISHED])
+        if is_paragraph and parent.find("{*}pPr/{*}rPr/{*}del") is None:
             _write_label(parent, numbering.label_of(parent))
         for index, child in enumerate(parent):
             name = name_of(child)
-            if name in ("oMath", "oMathPara"):
+            if name in _FORMULAS:
                 parent[index] = run_of(rf"\({in_a_line(child)}\)", namespace, "SeekreadFormula")
-            elif name == "dstrike" and _is_on(child):
-                parent[:] = [each for each in parent if name_of(each) != "strike"]
-                child.tag = f"{namespace}strike"
             elif name == "fldSimple":
                 child.tag = f"{namespace}smartTag"  # whose text mammoth keeps
-            elif name == "r" and _is_on(child.find("{*}rPr/{*}vanish")):
-                child[:] = [each for each in child if name_of(each) != "t"]
-
-
-def _is_on(switch: Element | None) -> bool:
-    return switch is not None and attribute(switch) not in ("0", "false", "off")
 
 
 def _write_label(paragraph: Element, label: str) -> None:
