@@ -28,6 +28,7 @@ LONGEST = 2
 
 class Measured(Struct):
     conditions: str
+    runs: int
     figures: Sequence[Figure]
 
 
@@ -42,7 +43,7 @@ def judged(figures: Sequence[Figure]) -> str:
 def save(group: str, figures: Sequence[Figure], runs: int) -> None:
     """Replace one group's figures, and write the manual's page again from all that are kept."""
     kept = json.decode(RESULTS.read_bytes(), type=dict[str, Measured]) if RESULTS.exists() else {}
-    kept[group] = Measured(_conditions(runs), figures)
+    kept[group] = Measured(_conditions(), runs, figures)
     RESULTS.write_bytes(json.format(json.encode(kept), indent=1) + b"\n")
     shown: list[Figure] = []
 
@@ -51,7 +52,7 @@ def save(group: str, figures: Sequence[Figure], runs: int) -> None:
         shown.extend(rows)
         return marker[1] + _HEADER * bool(rows) + "".join(f"{_row(figure)}\n" for figure in rows)
 
-    conditions = "".join(f"{each}\n" for each in dict.fromkeys(each.conditions for each in kept.values()))
+    conditions = _stated(list(kept.values()))
     page = _CONDITIONS.sub(lambda marker: marker[1] + conditions, _TABLE.sub(table, PAGE.read_text("utf-8")))
     PAGE.write_text(page, "utf-8")
     PAGE.with_suffix(".svg").write_text(_chart([each for each in shown if each.peer in PEERS]), "utf-8")
@@ -97,12 +98,23 @@ def _rounded(value: float) -> str:
     return f"{value:,.{0 if value >= 20 else 1 if value >= 1 else 2}f}"
 
 
-def _conditions(runs: int) -> str:
+def _stated(groups: Sequence[Measured]) -> str:
+    """A sentence for each machine that was used."""
+    runs: dict[str, set[int]] = {}
+    for group in groups:
+        runs.setdefault(group.conditions, set()).add(group.runs)
+    return "".join(
+        f"Measured on {conditions} and `--runs` of {' or '.join(map(str, sorted(counts)))}.\n"
+        for conditions, counts in runs.items()
+    )
+
+
+def _conditions() -> str:
     described = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", described.read_text()) if described.exists() else None
     processor = model[1] if model else platform.machine()
     return (
-        f"Measured on {platform.system()}, with {cores()} cores of {processor}, "
+        f"{platform.system()}, with {cores()} cores of {processor}, "
         f"{psutil.virtual_memory().total / 2**30:.0f} GB, Python {platform.python_version()}, "
-        f"Textual {version('textual')} and `--runs {runs}`."
+        f"Textual {version('textual')}"
     )
