@@ -65,12 +65,12 @@ def parse_xml(body: bytes, root: str) -> Element | None:
     return tree if tree.tag == root else None
 
 
-def read_citations(body: bytes) -> list[PubMedRecord] | None:
+def read_records(body: bytes) -> list[PubMedRecord] | None:
     """None if it is no set of records."""
     tree = parse_xml(body, "PubmedArticleSet")
     if tree is None:
         return None
-    return [citation for citation in map(_citation, tree) if citation.pmid.isdecimal()]
+    return [record for record in map(_record, tree) if record.pmid.isdecimal()]
 
 
 def text_of(element: Element | None) -> str:
@@ -84,7 +84,7 @@ def text_of(element: Element | None) -> str:
     return plain("".join(parts))
 
 
-def _citation(record: Element) -> PubMedRecord:
+def _record(record: Element) -> PubMedRecord:
     # Paths are anchored, since the works that a record cites have ids and dates of their own.
     def first(*paths: str) -> str:
         return next(filter(None, (text_of(record.find(path)) for path in paths)), "")

@@ -33,7 +33,7 @@ class Row(Struct, frozen=True, omit_defaults=True):
     """Its query had not given it before, or the user has yet to look at it."""
 
     @property
-    def hint(self) -> str:
+    def clue(self) -> str:
         """The snippet, as a sign of where the answer is. The library's only repeats a rougher ranking."""
         return "" if self.backends == (LIBRARY,) else self.snippet
 

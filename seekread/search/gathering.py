@@ -72,10 +72,10 @@ class Gathering:
             return
         ranker = self._means.ranker()
         if changed and len(self.pages) == 1 and ranker.status().state == "ready":
-            passages = await asyncio.to_thread(ranker.quick, page.document, self._query, row.hint)
+            passages = await asyncio.to_thread(ranker.quick, page.document, self._query, row.clue)
             self._first_glance = [(number, passage) for passage in passages]
             await self._list(changed, row)
-        await self._ranking.add(number, page.document, row.hint)
+        await self._ranking.add(number, page.document, row.clue)
         self._first_glance = []
         await self._end(changed, row)
 

@@ -42,7 +42,7 @@ class LookAhead:
         page = page or await self._pages.saved_copy(row.url)
         if not page:
             return None
-        passages = await self.ranked(page, query, row.hint)
+        passages = await self.ranked(page, query, row.clue)
         await asyncio.to_thread(joined_text, page.document.blocks)
         return await asyncio.to_thread(extracts.finding_of, page, passages[0]) if passages else None
 

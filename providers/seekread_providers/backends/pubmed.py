@@ -55,7 +55,7 @@ async def search(query: Query, options: PubMedOptions, http: Http) -> Reply:
 
     wanted = common | {"id": ",".join(found.idlist), "retmode": "xml"}
     records = await http.request("GET", medline.EFETCH, params=wanted, headers={"Accept": "text/xml"})
-    by_id = {each.pmid: each for each in await asyncio.to_thread(medline.read_citations, records.body) or ()}
+    by_id = {each.pmid: each for each in await asyncio.to_thread(medline.read_records, records.body) or ()}
     results = [_result(by_id[pmid]) for pmid in found.idlist if pmid in by_id]
     if not results:
         raise BadReply("PubMed found papers, and then did not send their records.")

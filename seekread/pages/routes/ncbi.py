@@ -64,7 +64,7 @@ def _unreadable() -> PageError:
 
 
 def _record(body: bytes, number: str) -> tuple[medline.PubMedRecord, Source]:
-    if not (citations := medline.read_citations(body)):
+    if not (citations := medline.read_records(body)):
         raise _unreadable()
     citation = citations[0]
     reference = Reference(

@@ -76,7 +76,7 @@ class Opening(Struct, frozen=True):
 
     @property
     def snippet(self) -> str:
-        return self.row.hint if self.row else ""
+        return self.row.clue if self.row else ""
 
     @property
     def terms(self) -> Sequence[str]:
