@@ -16,6 +16,7 @@ from seekread.pages.fetch import Unchanged, Validators
 from seekread.pages.guard import Permit
 from seekread.pages.live import Fetched, Live, PageRequest
 from seekread.pages.routes import route_to
+from seekread.settings.parsing import OWN_WAYS
 
 UNLIKE = "The site sent something unlike the saved page, such as a login."
 
@@ -76,6 +77,10 @@ class Rechecker:
         except Unchanged:
             await self._copies.confirm(copy, for_agent=False)
             return RecheckedPage(self._live, saved, source, copy.about.version)
+        except PageError as error:
+            if via in OWN_WAYS and error.problem in ("scanned", "needs_javascript"):
+                raise PageError(error.problem, f"It was read through {via}, which no update uses.") from None
+            raise
         if fetched.source.body == source.body and via:
             return RecheckedPage(self._live, saved, source, copy.about.version)
         fetched = await self._copies.compared(replace(fetched, unasked=True), copy)

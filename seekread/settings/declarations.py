@@ -150,7 +150,7 @@ class RankerSettings(Struct, frozen=True):
     ] = True
     folder: Annotated[
         str | None,
-        about("Models' folder", "Your own copy of the models, in place of a download.", empty="downloaded"),
+        about("Models' folder", "Your own copy of the models, in place of a download.", empty="none"),
     ] = None
 
 

@@ -170,3 +170,12 @@ def test_code_at_rest_shows_the_lines_that_have_the_words():
         "│     each.cancel()",
         "│ …",
     ]
+
+
+async def test_filing_takes_nothing_out_of_the_only_project_on_a_second_enter(web):
+    async with running() as user:
+        await user.type("\x1b")
+        await user.type("Pthesis\rswalrus\r\ra")
+        await user.sees("thesis · 1 quote")
+        await user.type("mF\r")
+        await user.sees("Filed 1 quote in thesis", "The walrus of one")

@@ -64,7 +64,8 @@ async def test_a_scan(core, news):
     await quote(core, url, "The tide rises twice a day", via="ocr")
     assert (await checked(core)).status == "present"
     news.replace("scan.pdf", scan(TIDES) + b"\n% scanned again")
-    assert (await checked(core)).status == "unchecked"
+    verdict = await checked(core)
+    assert (verdict.status, verdict.reason) == ("unchecked", "It was read through ocr, which no update uses.")
 
 
 async def test_an_open_copy_is_checked_where_it_was_read(core, news):

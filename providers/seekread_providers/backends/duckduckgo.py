@@ -195,7 +195,7 @@ def _target(href: str) -> str | None:
 def _blocked() -> Blocked:
     return Blocked(
         "DuckDuckGo is blocking searches from this network for now.",
-        "Trying again soon lengthens the block. Others need no account either, such as exa and wikipedia.",
+        "Trying again soon lengthens the block.",
     )
 
 

@@ -41,6 +41,7 @@ class Dialog(ModalScreen[T | None]):
         & Field, & Field:focus { margin: 0 2; background: $panel; }
         & RowList { height: auto; }
         & KeyFooter { background: $background; }
+        &:ansi > Vertical { border: heavy $border; }  /* the terminal's colours cannot be dimmed behind it */
         &.-short > Vertical { padding: 0; }
     }
     """

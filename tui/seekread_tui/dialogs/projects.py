@@ -70,6 +70,8 @@ async def file_items(app: SeekreadApp, items: Items, what: str, *, shown_in: Pro
         for project in others
     ]
     if shown_in:
+        # The first row does no harm, since a second Enter lands on it.
+        choices = choices or [Choice(f"Keep in {shown_in.name}", _Pick(shown_in))]
         choices += [Choice(f"Move to {project.name}", _Pick(project, moving=True)) for project in others]
         choices.append(Choice(f"Take out of {shown_in.name}", _Pick(moving=True), "it stays in the library"))
     if (pick := await app.push_screen_wait(_ChooseProject(f"File {what} in", choices, known))) is None:

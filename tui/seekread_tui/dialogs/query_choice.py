@@ -30,7 +30,7 @@ def about_target(typed: str, target: str) -> Choose[NextStep]:
 
 
 def about_refusal(typed: str, refusal: LooksSecret) -> Choose[NextStep]:
-    choices = [_BACK, Choice("Send it and save it in history", NextStep("send", typed))]
+    choices = [_BACK, Choice("Send it anyway", NextStep("send", typed))]
     if not isinstance(refusal, LooksPersonal):
         why = "It seems to hold a key or a password."
     else:

@@ -31,6 +31,7 @@ _LISTS = "HitList, Form"
 _NOT_COMMANDS = ("move", "pick", "history", "palette")
 # These mean "from here", so they are not borrowed from a pane that lacks the focus.
 _OF_THE_FOCUS = ("list.", "main.next", "main.previous", "main.leave", "panes.back", "panes.close")
+_SCROLLING = ("to_end(", "turn(", "pan(")
 _COMMON = ("Lists", "Text fields", "Everywhere")
 _REBINDING = "To change a key, put the name beside it under [keymap] in the settings file."
 
@@ -100,11 +101,15 @@ def _actions(app: SeekreadApp) -> list[Command]:
             is_in_reach = node in around or not (binding.id or "").startswith(_OF_THE_FOCUS)
             if is_command and is_in_reach and applies(node, binding.action):
                 found.setdefault(binding.id, (node, action))
-    ranked = sorted(found.values(), key=lambda each: each[1].group == "Lists" or each[1].keys.isdigit())
+    ranked = sorted(found.values(), key=lambda each: _is_paging(each[1]))
     return [
         Choice(action.binding.tooltip, partial(_run, app, node, action.binding.action), action.keys)
         for node, action in ranked
     ]
+
+
+def _is_paging(action: actions.Action) -> bool:
+    return action.group == "Lists" or action.keys.isdigit() or action.binding.action.startswith(_SCROLLING)
 
 
 def _main_panes(app: SeekreadApp) -> Iterator[DOMNode]:

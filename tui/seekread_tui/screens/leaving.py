@@ -19,7 +19,7 @@ async def leave(app: SeekreadApp) -> None:
     """Quit, unless the user stays or the export that they ask for fails."""
     kept = await app.core.library.run(quotes.listed)
     name = export.free_name("quotes")
-    choices = [Choice(f"Export to {name}, and quit", True), Choice("Quit, and lose them", False)]
+    choices = [Choice(f"Export to {name}, and quit", True), Choice("Quit without exporting", False)]
     why = f"This run is private, so its {counted(len(kept), 'quote')} will not be kept."
     exporting = await app.push_screen_wait(Choose("Export the quotes?", choices, why)) if kept else False
     if exporting:

@@ -35,7 +35,7 @@ class QuoteList(MarkableList[Part]):
             return wrapped(Content.styled(f"# {row.text}", "bold $secondary"), measure, most)
         elsewhere = ", ".join(name for name in row.projects if name != self.project)
         standing = row.standing
-        is_well = standing and standing.latest.status == "present"
+        is_well = standing and not standing.move
         remarks = [
             Content.styled(words, MUTED)
             if is_well and words == str(standing)

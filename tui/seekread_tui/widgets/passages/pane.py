@@ -299,8 +299,10 @@ class PassagesPane(RowList[ListedPassage | UnreadPage]):
         if self._since is not None:
             self.border_subtitle = waiting(f"{key_of(self, 'back')} stops", self._since)
             return
-        sites = ", ".join(dict.fromkeys(origin(page.url) for page in findings.unread)) if findings else ""
-        remarks = (sites and f"not read: {sites}", "ranked by words" * self.models.are_missing)
+        unread = findings.unread if findings else ()
+        sites = list(dict.fromkeys(origin(page.url) for page in unread))
+        missing = f"not read: {sites[0]}" if len(sites) == 1 else f"{len(unread)} not read: see the end"
+        remarks = (missing * bool(unread), "ranked by words" * self.models.are_missing)
         self.border_subtitle = Content(" · ".join(filter(None, remarks)))
 
     @latest
