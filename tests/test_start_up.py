@@ -12,7 +12,13 @@ from seekread_providers import registry
 from seekread_providers.transport import entropy, network
 from tests.pages.sample import article
 
-REPORTING = "import atexit, sys; atexit.register(lambda: print('\\n', *sys.modules, file=sys.stderr))\n"
+REPORTING = """
+import atexit, os, sys
+def report():
+    print("\\n", *sys.modules, file=sys.stderr, flush=True)
+atexit.register(report)
+os._exit = lambda status, leave=os._exit: (report(), leave(status))
+"""
 SCREEN = {"textual", "rich", "pygments"}
 HTTP = {"httpx", "httpcore", "anyio", "primp", "truststore"}
 PARSERS = {"selectolax", "w3lib", "markdown_it", "readability", "pypdfium2", "dateutil"}
@@ -111,6 +117,34 @@ async def main():
 asyncio.run(main())
 """
     assert "seekread.extract.pool" in loaded_by(code)
+
+
+def test_a_quick_exit_keeps_the_status_the_output_and_what_others_had_yet_to_do():
+    code = """
+import atexit, sys, threading
+from seekread_tui import quick_exit
+
+class Witness:
+    def __del__(self, write=__import__("os").write):
+        write(1, b" taken apart")
+
+witness = Witness()
+with quick_exit.without_teardown():
+    atexit.register(print, " handler", end="")
+    threading.Timer(0.05, print, [" thread"], {"end": ""}).start()
+    print("unflushed", end="")
+    if sys.argv[1:]:
+        from seekread_providers import registry
+        registry.uses_plug_ins = lambda: True
+    sys.exit(3)
+"""
+    for arguments, ending in (((), ""), (("plug-in",), " taken apart")):
+        done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
+        assert (done.returncode, done.stdout) == (3, f"unflushed thread handler{ending}")
+
+
+def test_the_collector_is_held_off_before_anything_heavy_loads():
+    assert "click" not in loaded_by("import seekread_tui.cli")
 
 
 def test_a_plug_in_can_still_use_what_markdown_output_put_off():

@@ -61,6 +61,11 @@ def unknown(name: str, *others: str) -> UsageError:
     return UsageError(f"There is no backend called “{name}”.", advice)
 
 
+def uses_plug_ins() -> bool:
+    """Whether any has been found in this run. It scans nothing."""
+    return bool(_plug_ins.cache_info().currsize and _plug_ins())
+
+
 @cache
 def _plug_ins() -> dict[str, EntryPoint]:
     from importlib.metadata import entry_points

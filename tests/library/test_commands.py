@@ -13,7 +13,7 @@ from seekread.checkup import library_size
 from seekread.library import excerpts, fulltext, history, pages, quotes, visits
 from seekread.library.database import connect
 from seekread_providers.contract import Query
-from seekread_tui.cli import seekread
+from seekread_tui.cli.group import seekread
 from tests.support.machine import SEEKREAD
 from tests.support.samples import outcome, save
 from tests.support.server import Send

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from seekread_tui.cli import seekread
+from seekread_tui.cli.group import seekread
 from tests.support.models import KEY
 from tests.support.settings import configure
 

@@ -13,7 +13,7 @@ from seekread.query import targets
 from seekread.query.pasted import without_personal_parts
 from seekread.secrets import looks_secret
 from seekread_providers.errors import UsageError
-from seekread_tui import cli
+from seekread_tui.cli import group
 from seekread_tui.cli.meaning import fits, mistyped
 from tests.models.test_agent_tools import agent, refusal
 from tests.support.machine import run_seekread
@@ -223,7 +223,7 @@ def test_the_search_command_holds_back_what_is_private_until_told(server, typed)
     ],
 )
 def test_a_near_miss_is_named_when_the_rest_are_its_arguments(line, meant):
-    assert mistyped(line.split(), cli.COMMANDS, cli._load) == meant
+    assert mistyped(line.split(), group.COMMANDS, group._load) == meant
 
 
 @pytest.mark.parametrize(
@@ -241,7 +241,7 @@ def test_a_near_miss_is_named_when_the_rest_are_its_arguments(line, meant):
     ],
 )
 def test_a_mistyped_option_that_protects_the_query_is_not_taken_as_its_words(line, meant):
-    said = CliRunner().invoke(cli.seekread, line.split()).stderr
+    said = CliRunner().invoke(group.seekread, line.split()).stderr
     assert (f"Did you mean {meant}?" if meant else "The app needs a terminal") in said
 
 
@@ -268,10 +268,10 @@ def test_a_later_command_takes_only_its_own_arguments(line, is_command):
 
 
 def test_words_after_a_later_command_go_to_the_app_and_not_after_an_early_one(monkeypatch):
-    monkeypatch.setattr(cli, "_WHATEVER_FOLLOWS", cli._WHATEVER_FOLLOWS - {"doctor"})
+    monkeypatch.setattr(group, "_WHATEVER_FOLLOWS", group._WHATEVER_FOLLOWS - {"doctor"})
 
     def resolved(line):
-        return cli.seekread.resolve_command(click.Context(cli.seekread), line.split())[1].name
+        return group.seekread.resolve_command(click.Context(group.seekread), line.split())[1].name
 
     assert [resolved(line) for line in ("doctor", "doctor who", "history of rome")] == [
         "doctor",

@@ -13,7 +13,7 @@ from seekread.passages.passage import Passage
 from seekread.ranker.joint import JointRanking
 from seekread.search import gathering
 from seekread.search.folding import fold_copies
-from seekread_tui.cli import seekread
+from seekread_tui.cli.group import seekread
 from tests.support import ranking_models
 from tests.support.machine import library_bytes
 from tests.support.server import Send

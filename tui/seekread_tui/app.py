@@ -79,6 +79,12 @@ class SeekreadApp(DiscreetApp, inherit_bindings=False):
         if self.core.settings.keymap:
             self.apply_settings()
 
+    def refresh_css(self, animate: bool = True) -> None:
+        if self.screen_stack:
+            super().refresh_css(animate)
+        else:  # the first theme: what Textual would parse now, it parses again for the first screen
+            self.stylesheet.set_variables(self.get_css_variables())
+
     def get_line_filters(self) -> list[LineFilter]:
         # No theme of ours needs ANSI colours translated, and looking for them is an eighth of a frame.
         return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]

@@ -10,6 +10,7 @@ from msgspec import DecodeError, Struct, json
 
 from seekread.document.model import Document, Source
 from seekread.errors import PageError
+from seekread.patterns import on_first_use
 
 T = TypeVar("T")
 
@@ -53,7 +54,7 @@ class Route(Struct, frozen=True):
 
 
 def pages(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"https?://(?:www\.)?{pattern}", re.IGNORECASE)
+    return on_first_use(rf"https?://(?:www\.)?{pattern}", re.IGNORECASE)
 
 
 def day(seconds: int | None) -> date | None:
