@@ -12,6 +12,7 @@ from seekread.pages import fetch, guard
 from seekread_providers.errors import NetworkError
 from tests.pages.sample import article, redirect, text_of
 from tests.support.http2 import Http2Server
+from tests.support.machine import run_seekread
 from tests.support.proxies import Proxy
 from tests.support.server import Send, Server
 from tests.support.settings import configure
@@ -44,6 +45,11 @@ def modern(tls):
 async def test_http2_is_spoken_and_its_connection_used_again(pages, modern):
     for path in ("/a", "/b"):
         assert "High water" in text_of(await pages.read(modern.url + path, asker="user"))
+    assert modern.protocols == ["h2"]
+
+
+def test_http2_is_spoken_by_a_process_that_has_yet_to_load_it(modern):
+    assert "High water" in run_seekread("read", modern.url + "/a").stdout
     assert modern.protocols == ["h2"]
 
 
