@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import datetime
 from sqlite3 import Connection
 
 from msgspec import Struct
@@ -39,8 +39,6 @@ class Marks(Struct, frozen=True):
     quotes: int = 0
     block: int | None = None
     """Where reading stopped, for this query."""
-    published: date | None = None
-    """The saved page's own date."""
 
 
 @writes
@@ -118,14 +116,11 @@ def _marks(db: Connection, search_id: int | None, key: str) -> Marks:
         " ORDER BY block IS NULL, visited DESC",
         names,
     ).fetchone()
-    page = db.execute(
-        "SELECT published FROM pages WHERE address_key = :key OR url_key = :key", names
-    ).fetchone()
+    page = db.execute("SELECT 1 FROM pages WHERE address_key = :key OR url_key = :key", names).fetchone()
     quotes = db.execute("SELECT count(*) FROM quotes WHERE address_key = :key OR url_key = :key", names)
     return Marks(
         read=visited is not None,
         saved=page is not None,
         quotes=quotes.fetchone()[0],
         block=visited[0] if visited else None,
-        published=date.fromisoformat(page[0]) if page and page[0] else None,
     )

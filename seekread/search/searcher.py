@@ -209,8 +209,11 @@ class Searcher:
             show()
             await gathering.run(show)
         finally:
-            for page in gathering.pages.values() if asker == "agent" else ():
-                self._means.pages().note_visit(page, search.id)  # the user can see all that an agent read
+            for number, page in gathering.pages.items():
+                if published := page.document.published:
+                    self.correct_date(search, gathering.rows[number].url, published)
+                if asker == "agent":  # the user can see all that an agent read
+                    self._means.pages().note_visit(page, search.id)
             await asyncio.shield(self.save(search))  # Esc may come just as the list is complete
 
     async def trial(self, name: str, query: Query) -> Report:

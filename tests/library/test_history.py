@@ -26,7 +26,7 @@ def test_a_search_is_restored_with_its_results_and_the_work_done_on_them(db):
 
     assert restored.outcome == found
     assert visits.marks(db, search, [row.url for row in restored.outcome.rows]) == {
-        f"{A}#top": visits.Marks(read=True, saved=True, quotes=1, block=1, published=date(2024, 3, 18)),
+        f"{A}#top": visits.Marks(read=True, saved=True, quotes=1, block=1),
         B: visits.Marks(),
     }
 

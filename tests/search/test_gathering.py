@@ -71,6 +71,11 @@ def test_a_passage_has_its_words_place_link_and_date_and_a_failure_is_named(resu
     assert "passages" not in json.loads(run("search", QUERY, "--json").stdout)
 
 
+def test_a_result_whose_page_was_read_has_the_pages_own_date(results):
+    results(markdown("---\ndate: 2019-11-18\n---", AFLOAT), markdown(ON_ICE))
+    assert [row["published"] for row in found()["results"]] == ["2019-11-18", "2024-03-05"]
+
+
 def test_the_top_eight_are_read_together(server, results):
     together = threading.Barrier(8, timeout=20)
 
