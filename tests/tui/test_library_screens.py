@@ -51,9 +51,11 @@ async def test_a_query_is_pinned_and_is_deleted_only_after_asking(db):
     async with showing(LibraryScreen) as user:
         await user.step("tab", "j", "p")
         assert user.screen.index("Pinned") < user.screen.index("seal habits") < user.screen.index("kettles")
-        await user.step("d", "escape")
+        await user.press("d", "escape", "d", "enter")
+        await user.step()
         assert len(history.recent(db)) == 2
-        await user.step("d", "enter")
+        await user.press("d", "down", "enter")
+        await user.step()
         assert "seal habits" not in user.screen
 
     assert [entry.typed for entry in history.recent(db)] == ["kettles"]
@@ -73,7 +75,8 @@ async def test_hints_narrow_the_matches_and_a_bad_one_is_explained(db):
 async def test_a_saved_page_is_exported_and_deleted_but_its_quotes_stay(db, tmp_path):
     async with showing(LibraryScreen, "opening site:example.net") as user:
         await user.step("tab", "e", "enter")
-        await user.step("d", "enter")
+        await user.press("d", "down", "enter")
+        await user.step()
 
     assert KETTLE in (tmp_path / "about-kettles.md").read_text("utf-8")
     assert (pages.about(db, B), quotes.count(db)) == (None, 3)

@@ -18,7 +18,7 @@ from textual.widgets import Static
 from seekread.addresses import origin, where
 from seekread.library import fulltext, history, pages, quotes, visits
 from seekread.library.fulltext import Hit
-from seekread.library.projects import Items
+from seekread.library.projects import Items, Project
 from seekread.library.quotes import Quote
 from seekread.library.snippets import Snippet
 from seekread.query import operators
@@ -219,19 +219,12 @@ class LibraryScreen(Collection):
 
     async def action_delete(self) -> None:
         if (hit := self._list.current) and not self.quote:
-            stays = (
-                "The results of every day go. Its saved pages and quotes stay."
-                if hit.entry
-                else "Every version goes. Its quotes stay."
-            )
-            name = hit.title or where(hit.place.address or "")
-            choices = [Choice(f"Delete the {hit.kind}", hit)]
-            self.app.push_screen(Choose(f"Delete “{name[:50]}”?", choices, stays), self._delete)
+            self._delete(hit)
         await super().action_delete()
 
-    @reporting
-    async def _delete(self, hit: Hit | None) -> None:
-        if hit is None:
+    @in_turn
+    async def _delete(self, hit: Hit) -> None:
+        if not await self.app.push_screen_wait(_about_deleting(hit, self.project)):
             return
         if hit.entry:
             await self.library.run(history.delete, hit.entry.search_id)
@@ -293,6 +286,19 @@ def _by_day(hits: Sequence[Hit]) -> Iterator[Hit | Note]:
     for heading, group in groupby(hits, _period):
         yield from (Note(), Note(Content.styled(heading, "bold $secondary")))
         yield from group
+
+
+def _about_deleting(hit: Hit, project: Project | None) -> Choose[bool]:
+    stays = (
+        "The results of every day go. Its saved pages and quotes stay."
+        if hit.entry
+        else "Every version goes. Its quotes stay."
+    )
+    delete = f"Delete the {hit.kind}{' from every project' * bool(project)}"
+    # The first row does no harm, since a second Enter lands on it.
+    choices = [Choice("Keep it", False), Choice(delete, True, "cannot be undone")]
+    name = hit.title or where(hit.place.address or "")
+    return Choose(f"Delete “{name[:50]}”?", choices, stays)
 
 
 def _period(hit: Hit) -> str:
