@@ -17,6 +17,7 @@ from seekread_providers.contract import Cost
 from seekread_providers.text import one_line
 
 _LONGEST_EXTRA = 80
+_HIDDEN: dict[str | None, str] = {"blocked site": "from a blocked site", "other site": "from another site"}
 _COUNTED_EXTRAS = {
     "votes": "vote",
     "answer_count": "answer",
@@ -176,7 +177,10 @@ def describe_extras(row: Row) -> list[str]:
 
 def describe_hidden(outcome: Outcome) -> str:
     reasons = Counter(row.hidden for row in outcome.hidden)
-    listed = ", ".join(f"{count} {reason}" for reason, count in reasons.most_common())
+    listed = ", ".join(
+        f"{count} " * (len(reasons) > 1) + _HIDDEN.get(reason, str(reason))
+        for reason, count in reasons.most_common()
+    )
     return f"{reasons.total()} hidden: {listed}" if reasons else ""
 
 

@@ -55,7 +55,7 @@ def test_rows_go_to_standard_output_and_remarks_to_standard_error():
     done = run_seekread("search", "tides", "after:2025", "type:people")
     assert "list[int] and [/]" in done.stdout
     assert "https://example.org/undated  no date" in done.stdout
-    assert "1 hidden: 1 too old" in done.stderr
+    assert "1 hidden: too old" in done.stderr
     assert "from sent, type ignored" in done.stderr
 
 

@@ -179,3 +179,19 @@ async def test_filing_takes_nothing_out_of_the_only_project_on_a_second_enter(we
         await user.sees("thesis · 1 quote")
         await user.type("mF\r")
         await user.sees("Filed 1 quote in thesis", "The walrus of one")
+
+
+async def test_typing_no_project_leaves_the_project_and_starts_none(web):
+    async with running() as user:
+        await user.press("escape")
+        await user.type("Pthesis\rPno project\r")
+        await user.sees("You are in no project.")
+
+
+async def test_a_find_that_matches_no_result_offers_the_way_back(web):
+    async with running("walrus") as user:
+        await user.sees("Title one")
+        await user.type("/kettle\r")
+        await user.sees("▌ Show all the results", without="Ask another")
+        await user.press("enter")
+        await user.sees("Title one")

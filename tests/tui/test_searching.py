@@ -199,7 +199,7 @@ async def test_site_rules_are_saved_and_undone(web):
         await user.type("walrus\r-")
         await user.sees("4  Elsewhere", "lowered")
         await user.press("u", "x")
-        await user.sees("1 hidden: 1 blocked site", "example.org is now blocked. u undoes.")
+        await user.sees("1 hidden: from a blocked site", "example.org is now blocked. u undoes.")
         assert 'blocked_domains = ["example.org"]' in settings_path().read_text()
         await user.press("X")
         await user.sees("▌ 4  Elsewhere")

@@ -32,12 +32,16 @@ class _ChooseProject(Choose[_Pick]):
 
     def matching(self, typed: str) -> list[Choice[_Pick]]:
         name = one_line(typed)
-        found = [
-            each for each in self._choices if each.value.project and name.casefold() in each.label.casefold()
-        ]
+        found = [each for each in self._choices if _is_meant(each, name.casefold())]
         if project := self._known.get(name.casefold()):
             return sorted(found, key=lambda each: each.value.project != project)
         return [*found, Choice(f"Start the project “{name}”", _Pick(new_name=name))]
+
+
+def _is_meant(choice: Choice[_Pick], typed: str) -> bool:
+    """A project by any part of its name, and a row such as "No project" by its beginning."""
+    label = choice.label.casefold()
+    return typed in label if choice.value.project else label.startswith(typed)
 
 
 async def choose_project(app: SeekreadApp) -> bool:

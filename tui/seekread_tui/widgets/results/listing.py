@@ -72,9 +72,10 @@ class Listing:
             return
         if self.sought and not found:
             yield Note(Content.styled(f"No result has “{self.sought}”.", MUTED))
+            yield from (Note(), actions.offer(pane, "Show all the results", "back"))
         elif not found and not outcome.failed:
             yield from states.no_results(outcome, pane.ask)
-        yield from self._offers(pane, outcome, bare=not found)
+        yield from self._offers(pane, outcome, bare=not (found or self.sought))
         if remarks := list(states.remarks(outcome)):
             yield from (Note(), *remarks)
         if self.saved_matches:
