@@ -119,6 +119,15 @@ class Searcher:
         limit = query.count or usual.results or DEFAULT_RESULTS
         return Search(Outcome(one_line(typed), query, reports, limit=limit))
 
+    def as_it_was_asked(self, outcome: Outcome) -> str:
+        """Its query, with bangs for its backends if the text alone would now go to others."""
+        settings = self._current.settings
+        asked = [report.backend for report in outcome.reports]
+        now = operators.parse(outcome.typed, settings.bangs).backends or settings.backends
+        if set(now) == set(asked):
+            return outcome.typed
+        return operators.rewrite(outcome.typed, operators.BANG, *asked)
+
     async def run(
         self,
         search: Search,

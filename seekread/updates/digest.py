@@ -153,7 +153,7 @@ def _moves(digest: Digest, status: str) -> Iterator[str]:
                 _wrapped(move.reason, "  "),
                 _wrapped(quote.text, "  Was: ", _QUOTED_LINES),
                 _wrapped(move.now, "  Now: ", _QUOTED_LINES),
-                _wrapped("" if move.now else "U in the app offers its saved text and the archive.", "  "),
+                _wrapped("" if move.now else "U in the app offers its saved text.", "  "),
             )
 
 

@@ -162,3 +162,20 @@ async def test_updates_that_could_not_be_stored_do_not_say_that_nothing_is_watch
         await user.app.core.library.run(set_read_only, True)
         await user.step("U")
         await user.sees("│  ✗ The library", without="Nothing is watched")
+
+
+@pytest.mark.parametrize("keys", ["r", "i\r"])
+async def test_a_question_for_the_users_own_files_is_not_asked_again_on_the_web(web, tmp_path, keys):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "plan.md").write_text("# Plan\n\nThe merger closes in May.")
+    async with running("notes/") as user:
+        await user.sees("Added 1 page")
+        await user.type("merger\r")
+        await user.sees("Results 1 of 1")
+        await user.step()
+    async with running() as user:
+        await user.click("merger")
+        await user.sees("from just now", "backend  library")
+        await user.type(keys)
+        await user.sees("Results 1 of", without="from just now")
+    assert not web.server.requests

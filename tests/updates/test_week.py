@@ -42,7 +42,7 @@ Quotes that have gone
   example.com has no such page (HTTP 404).
   Was: The port authority declined to comment on the cost of the
        dredging.
-  U in the app offers its saved text and the archive.
+  U in the app offers its saved text.
 
 
 Not checked

@@ -12,6 +12,7 @@ from seekread.library.suggestions import Suggestion
 from seekread.query import operators, targets
 from seekread.query.outcome import Row
 from seekread_providers.errors import UsageError
+from seekread_providers.text import one_line
 from seekread_tui.background import in_turn
 from seekread_tui.dialogs.ask import Choose
 from seekread_tui.dialogs.backend_choice import other_backends
@@ -40,8 +41,12 @@ class Asking:
 
     def search_for(self, typed: str, earlier: Sequence[Row] = (), *, confirmed: bool = False) -> None:
         """What cannot be asked is explained, and the focus stays."""
+        searcher, shown = self._app.core.searcher, self._results.listing
         try:
-            search = self._app.core.searcher.prepare(typed, confirmed=confirmed)
+            # The hint row names an earlier search's own backends, which may no longer be the usual ones.
+            if shown and shown.restored and shown.search.outcome.typed == one_line(typed):
+                typed = searcher.as_it_was_asked(shown.search.outcome)
+            search = searcher.prepare(typed, confirmed=confirmed)
         except LooksSecret as refusal:
             _decide(self._workspace, about_refusal(typed, refusal))
         except UsageError as error:
