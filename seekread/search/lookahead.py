@@ -35,10 +35,10 @@ class LookAhead:
         self._pages, self._ranker = pages, ranker
         self._rankings: dict[tuple[str, str, str, str], _Ranking] = {}
 
-    async def prepare(self, row: Row, query: str) -> Finding | None:
+    async def prepare(self, row: Row, query: str, *, saved_only: bool = False) -> Finding | None:
         """Load and rank a result, where that costs nothing, and return its best passage."""
         # A paper's own page is not what would be opened, if it has an open copy.
-        page = None if papers.open_paper(row) else await self._pages.load_ahead(row.url)
+        page = None if saved_only or papers.open_paper(row) else await self._pages.load_ahead(row.url)
         page = page or await self._pages.saved_copy(row.url)
         if not page:
             return None

@@ -10,6 +10,7 @@ from seekread.library.subjects import Subject
 from tests.support.driving import running
 from tests.support.machine import library_bytes
 from tests.support.server import Send
+from tests.support.settings import configure
 
 LOGIN = "<title>Sign in</title><p>Enter the name and number on your library card to go on reading with us."
 
@@ -178,4 +179,17 @@ async def test_a_question_for_the_users_own_files_is_not_asked_again_on_the_web(
         await user.sees("from just now", "backend  library")
         await user.type(keys)
         await user.sees("Results 1 of", without="from just now")
+    assert not web.server.requests
+
+
+async def test_looking_at_an_earlier_search_tells_no_site(web):
+    async with running("walrus") as user:
+        await user.sees("Title one")
+        await user.step()
+    configure({"reader.load_ahead": True})
+    web.server.requests.clear()
+    async with running() as user:
+        await user.click("walrus")
+        await user.sees("from just now")
+        await user.step("j")
     assert not web.server.requests

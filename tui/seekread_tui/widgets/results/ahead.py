@@ -55,7 +55,9 @@ async def _prepare(
     found: Callable[[], None],
 ) -> None:
     await asyncio.sleep(_RESTING_SECONDS)  # a held key passes rows that nobody wants
+    lookahead = results.app.core.lookahead
+    from_history = bool(results.listing and results.listing.restored)  # looking through it tells no site
     for row in rows:
-        if finding := await results.app.core.lookahead.prepare(row, search.words_for(row)):
+        if finding := await lookahead.prepare(row, search.words_for(row), saved_only=from_history):
             best[row.url] = finding
             found()
