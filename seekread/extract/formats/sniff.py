@@ -41,7 +41,7 @@ _SIGNATURES = {
 }
 # A terminal's sequences (ECMA-48): colours and movements, titles and links, character sets.
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|[()][0-~])")
-_BINARY_CHARACTER = re.compile("[\0-\6\x0e-\x19]")
+_BINARY_CHARACTERS = [*map(chr, [*range(7), *range(0x0E, 0x1A)])]
 
 # Each language by its Pygments name, which is also a suffix and a subtype, then its other suffixes.
 _LANGUAGES = {
@@ -101,7 +101,7 @@ def recognise(source: Source) -> Recognised:
     )
     sample = text[:_SAMPLE]
     # Editors and exports leave a stray NUL, or pad a text with them.
-    strays = len(_BINARY_CHARACTER.findall(sample.rstrip("\0")))
+    strays = sum(sample.rstrip("\0").count(stray) for stray in _BINARY_CHARACTERS if stray in sample)
     if strays > max(_STRAY_CHARACTERS, len(sample) / 50):
         raise _unsupported("binary data, or UTF-16 text with no byte-order mark")
     format, language = _text_format(subtype, suffix, _unix_lines(sample), trimmed=source.trimmed)

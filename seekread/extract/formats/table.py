@@ -117,9 +117,8 @@ def _is_zip_with(part: bytes) -> Callable[[bytes, bool], bool]:
     """A zip file lists its parts at its end, and the name tells what it is even if the file's does not."""
 
     def is_one(body: bytes, labelled: bool) -> bool:
-        named = re.compile(rb"PK\x01\x02.{42}" + part, re.S)
         return body.startswith(b"PK\x03\x04") and bool(
-            named.search(body) or (labelled and not _ZIP_END.search(body))
+            re.search(rb"(?s)PK\x01\x02.{42}" + part, body) or (labelled and not _ZIP_END.search(body))
         )
 
     return is_one

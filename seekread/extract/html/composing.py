@@ -1,13 +1,13 @@
 """What a browser puts together before it draws: shadow roots, frames, and what style sheets mean."""
 
 import re
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _DEEPEST_SHADOW = 8
-_MEANINGS = re.compile("line-through"), re.compile(r"vertical-align: ?su(?:per|b)\b")
-"""Apart, since a pattern that starts with plain text is found many times as fast."""
+_RAISED = re.compile(r" ?(super|sub)\b")
 _SIMPLE_SELECTOR = re.compile(r"(?:span)?\.[a-zA-Z][\w-]*", re.ASCII)
 _LONGEST_RULE = 600
 _MOST_RULES = 40
@@ -83,11 +83,19 @@ def _put_markup_before(node: LexborNode, markup: str) -> LexborNode:
 def _apply_meanings(tree: LexborHTMLParser, sheet: str) -> None:
     """Word processors export struck and raised text as classes with made-up names."""
     rules: dict[str, list[str]] = {}
-    for found in chain.from_iterable(islice(meaning.finditer(sheet), _MOST_RULES) for meaning in _MEANINGS):
-        before = sheet[max(found.start() - _LONGEST_RULE, 0) : found.start()]
-        selectors = before.rpartition("}")[2].rpartition("{")[0].split(",")
-        style = "text-decoration:line-through" if found[0] == "line-through" else found[0]
+    for style, before in _meanings_in(sheet):
+        selectors = before[-_LONGEST_RULE:].rpartition("}")[2].rpartition("{")[0].split(",")
         rules.setdefault(style, []).extend(filter(_SIMPLE_SELECTOR.fullmatch, map(str.strip, selectors)))
     for style, selectors in rules.items():
         for node in tree.css(",".join(selectors)) if selectors else ():
             node.attrs["style"] = f"{style};{node.attrs.get('style') or ''}"
+
+
+def _meanings_in(sheet: str) -> Iterator[tuple[str, str]]:
+    """Each style, with the text before it. Splitting a long sheet is quicker than a pattern's search."""
+    for before in sheet.split("line-through", _MOST_RULES)[:-1]:
+        yield "text-decoration:line-through", before
+    shifts = ((_RAISED.match(after), before) for before, after in pairwise(sheet.split("vertical-align:")))
+    yield from islice(
+        ((f"vertical-align:{shift[1]}", before) for shift, before in shifts if shift), _MOST_RULES
+    )

@@ -140,7 +140,62 @@ def test_only_what_a_post_quotes_is_a_quotation():
 def test_a_long_quotation_is_cut_only_if_it_repeats_an_earlier_post():
     old, new = paragraphs(PROSE[:3]), paragraphs(PROSE[3:6])
     found = texts(thread(old, f"<blockquote>{old}</blockquote>Yes.<blockquote>{new}</blockquote>"))
-    assert found[5:] == [PROSE[0], "[…]", "Yes.", *PROSE[3:6]]
+    assert found[5:] == [" ".join(PROSE[0].split()[:20]) + " […]", "Yes.", *PROSE[3:6]]
+
+
+def test_a_repeated_quotation_of_short_lines_is_cut_between_them():
+    lines = [f"The boat in berth {number} leaves on the morning tide each day." for number in range(4)]
+    found = texts(thread(paragraphs(lines), f"<blockquote>{paragraphs(lines)}</blockquote>Yes."))
+    assert found[6:] == [*lines[:2], "[…]", "Yes."]
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        "<div class=signature>Fair winds to all</div>",
+        "<p>Last edited by ann on 3 May 2020</p>",
+        "<p><img alt=IMG_0042.jpeg></p>",
+    ],
+)
+def test_what_the_forum_adds_to_a_post_is_left_out(added):
+    assert texts(thread(f"<p>{PROSE[0]}</p>{added}", PROSE[1])) == texts(thread(*PROSE[:2]))
+
+
+def test_a_post_that_is_only_a_picture_keeps_its_name():
+    assert "IMG_0042.jpeg" in texts(thread(PROSE[0], "<img alt=IMG_0042.jpeg>"))
+
+
+def test_a_card_that_is_kept_keeps_its_name(monkeypatch):
+    names = [f"A brass compass, number {number}" for number in range(4)]
+    cards = "".join(
+        f"<div class=card><a href=/c>{name}</a><p>{PROSE[at]}</div>" for at, name in enumerate(names)
+    )
+    monkeypatch.setattr(
+        Model, "chances", lambda self, drafts, *page: [0.1 if draft.linked else 0.9 for draft in drafts]
+    )
+    found = texts(busy(f"<div>{cards}</div>"))
+    assert found[found.index(names[0]) :][:8:2] == names
+
+
+def test_a_page_that_has_a_sidebar_is_not_one():
+    links = "".join(f"<a href=/{number}>Berth {number}</a> " for number in range(9))
+    html = f"<p>{PROSE[0]}</p><div class=has-sidebar><p>{PROSE[1]} {links}</p></div>"
+    assert any(text.startswith(PROSE[1]) for text in texts(html))
+
+
+@pytest.mark.parametrize(
+    ("before", "names", "is_read"),
+    [
+        ("<h3><button aria-expanded=false>Fees</button></h3>", "", True),
+        ("<div>What does a berth cost?</div>", "", True),
+        ("<div>Fees</div>", "tab__content", True),
+        ("<div>Fees</div>", "", False),
+        ("<button aria-expanded=false>More</button>", "modal", False),
+    ],
+)
+def test_hidden_prose_is_read_if_a_click_unfolds_it(before, names, is_read):
+    html = f"{paragraphs(PROSE[1:7])}{before}<div hidden class='{names}'><p>{PROSE[0]}</p></div>"
+    assert (PROSE[0] in texts(html, view="whole")) == is_read
 
 
 def test_posts_that_say_the_same_are_all_kept():

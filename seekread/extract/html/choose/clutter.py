@@ -27,7 +27,7 @@ _PICTURE_CREDIT = re.compile(
     r"|(?:titel|beitrags|symbol)?(?:bild|foto)(?:quelle)?|fot\.|фото) ?:",
     re.IGNORECASE,
 )
-_NO_SCRIPTS = re.compile(r"please enable javascript to ", re.IGNORECASE)
+_NO_SCRIPTS = re.compile(r"please enable javascript to |javascript is disabled\b", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"\d\d?\.")
 _OWN_MARKER = re.compile(r"(\d{1,3})[.)]? |\d+(?:\.\d+)+\.? |[•▪■●◦·] ?")
 _LABEL = 12
@@ -80,11 +80,12 @@ def _is_label(draft: Draft) -> bool:
 
 
 def _is_clutter(draft: Draft) -> bool:
-    if draft.linked and _READ_ALSO.match(draft.text):
+    text, is_label = draft.text, draft.words <= _LABEL
+    if (":" in text or "：" in text) and (
+        (draft.linked and _READ_ALSO.match(text)) or (is_label and _PICTURE_CREDIT.match(text))
+    ):
         return True
-    return draft.words <= _LABEL and bool(
-        _is_control(draft) or _PICTURE_CREDIT.match(draft.text) or _NO_SCRIPTS.match(draft.text)
-    )
+    return is_label and bool(_is_control(draft) or _NO_SCRIPTS.match(text))
 
 
 def _is_control(draft: Draft) -> bool:

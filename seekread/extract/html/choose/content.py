@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import accumulate, compress
+from operator import mul, truediv
 
 from seekread.document.model import DEFINITION
 from seekread.extract.html.choose.groups import Groups
@@ -25,6 +26,9 @@ _INDEX_ADDRESS = re.compile(r"https?://[^/?#]++(?:/[a-z]++(?:-[a-z]++){0,2}){0,3
 """With no number or headline in it."""
 _DIALOG_ROLES = ("dialog", "alertdialog")
 _MOST_DIALOGS = 50
+_LARGEST_CARD = 30
+"""In blocks."""
+_SHORTEST_NAME = 15
 _SOME_CHANCE = 0.2
 _NO_CHANCE = 0.05
 _STRUCTURES = frozenset(["tbody", "table", "ul", "ol", "dl", "blockquote"])
@@ -37,7 +41,7 @@ _MANUAL_CLASSES = frozenset(
     {"md-content__inner", "theme-doc-markdown", "vp-doc", "markdown-body", "bd-article"}
 )
 """Material for MkDocs, Docusaurus, VitePress, GitHub and PyData's theme for Sphinx."""
-_NOTE = re.compile(r"fn|(?:foot|end|cite_)note", re.IGNORECASE)
+_NOTE = re.compile(r"(?:foot|end|cite_)note")
 _FIGURE = re.compile(
     r"(?:chart|graph|plot|map|table)s?\b|diagram|figure|screen ?shot|schema|histogram|equation|formula"
 )
@@ -159,6 +163,8 @@ class _Selection:
         self._fill_holes()
         self._drop_trailing_links()
         self._complete_structures()
+        self._name_cards()
+        self._drop_pictures()
         self._add_companions()
         self._settle_frames()
         settle_headings(self._drafts, groups, chances, self.keep)
@@ -172,20 +178,18 @@ class _Selection:
         Half of the F1 that the model expects would make that F1 greatest, were its mistakes independent. They
         come in runs, so the bar is set somewhat higher where it is sure, and lower where it is not.
         """
-        ranked = sorted(zip(self._chances, [draft.words for draft in self._drafts], strict=True))[::-1]
-        found = list(accumulate([chance * words for chance, words in ranked]))
-        taken = accumulate([words for _, words in ranked])
-        half = max([right / (size + found[-1] + 1e-9) for right, size in zip(found, taken, strict=True)])
+        order = sorted(range(len(self._drafts)), key=self._chances.__getitem__, reverse=True)
+        words = [self._drafts[index].words for index in order]
+        found = list(accumulate(map(mul, map(self._chances.__getitem__, order), words)))
+        sizes = accumulate(words[1:], initial=words[0] + found[-1] + 1e-9)
+        half: float = max(map(truediv, found, sizes))
         return max(1.7 * half - 0.26, half / 2)
 
     def _drop_dialogs(self) -> None:
         """One may hold more prose than the page, such as its terms. A page may also open in one."""
         drafts, keep = self._drafts, self.keep
         dialogs = [
-            box
-            for group in self._groups.all
-            for box in group.boxes
-            if box.tag == "dialog" or box.role in _DIALOG_ROLES
+            box for box in self._groups.shared_boxes if box.tag == "dialog" or box.role in _DIALOG_ROLES
         ]
         rest = keep[:]
         for box in dialogs[:_MOST_DIALOGS]:
@@ -270,6 +274,26 @@ class _Selection:
                 for index in range(start, end):
                     keep[index] = keep[index] or self._groups.all[self._groups.parents[index]] is group
 
+    def _name_cards(self) -> None:
+        """In a list of goods or pages, a price or a summary is of no use without the name that it is for."""
+        drafts, keep = self._drafts, self.keep
+        for card in self._groups.all:
+            if card.alike > 2 and card.end - card.start < _LARGEST_CARD and any(keep[card.start : card.end]):
+                is_heading, linked, index = max(
+                    (draft.place.level > 0, draft.linked - draft.pictured, -index)
+                    for index, draft in enumerate(drafts[card.start : card.end], card.start)
+                )
+                if (is_heading or linked > _SHORTEST_NAME) and self._chances[-index] > _NO_CHANCE:
+                    keep[-index] = True
+
+    def _drop_pictures(self) -> None:
+        """Alternative text on a line of its own stays only where the text relies on it."""
+        drafts, keep = self._drafts, self.keep
+        for index in [index for index, draft in enumerate(drafts) if draft.pictured]:
+            draft = drafts[index]
+            if draft.pictured >= len(draft.text) and not (draft.frame or draft.table):
+                keep[index] = keep[index] and _is_illustration(draft, drafts[index - 1])
+
     def _add_companions(self) -> None:
         """Headings go with what follows them, and pictures, captions and rules with the text around them."""
         drafts, keep = self._drafts, self.keep
@@ -326,7 +350,7 @@ class _Selection:
             for index, draft in enumerate(drafts)
             if draft.anchors and not keep[index]
             for anchor in draft.anchors
-            if _NOTE.search(anchor)
+            if "fn" in (name := anchor.lower()) or ("note" in name and _NOTE.search(name))
         }
         for draft in compress(drafts, keep[:]) if notes else ():
             for _, marks in draft.runs:

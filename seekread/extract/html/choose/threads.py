@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import chain, groupby, takewhile
+from itertools import accumulate, chain, groupby, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -51,6 +51,11 @@ _THREAD_ADDRESS = re.compile(
 )
 _THREAD_TYPES = '[itemtype$="DiscussionForumPosting"], [itemtype$="QAPage"]'
 _ASIDE = re.compile(r"signature|sidebar|\bside\b|similar|related|widget|notice|recommend", re.I)
+_SIGNATURE = re.compile(r"(?:^|\s)(?:post|message-|user-?)?signature(?:\s|$)", re.I)
+_FILE_NAME = re.compile(r".{1,120}\.(?:jpe?g|png|gif|webp|heic)", re.I)
+_STAMP = re.compile(
+    r"(?:Last edited|Edited)\b(?=.*\bby )(?=.*\d)|Click to (?:expand|shrink)\W*$|Code: Select all$"
+)
 _AUTHORS = (
     '[itemprop="author"] [itemprop="name"]',
     ".username, .username-coloured, .bigusername, .hnuser, .comment-user, .PostUser-name, .bbp-author-name, "
@@ -67,7 +72,9 @@ _COUNT = re.compile(r"-?\d{1,3}(?:,\d{3})+|-?\d{1,9}")
 _ACCEPTED = '[itemprop~="acceptedAnswer"], .accepted-answer, .message--solution, .lia-accepted-solution'
 """schema.org, Stack Exchange, XenForo and Khoros."""
 _LONGEST_LABEL = 50
+_LONGEST_STAMP = 20
 _QUOTED_WORDS = 20
+_CUT = "[…]"
 
 
 class Post(Struct, frozen=True):
@@ -82,14 +89,18 @@ class Post(Struct, frozen=True):
 def posts_of(page: Survey, url: str) -> list[Post]:
     """The posts in order, or none when the page is not a thread."""
     bodies = _forum_posts(page)
-    texts = [box for box in page.boxes if box.itemprop == "text"] if len(bodies) < 2 else []
+    texts = [box for box in page.boxes if box.itemprop in ("text", "commentText")] if len(bodies) < 2 else []
     is_declared = len(texts) > 1 and page.boxes[-1].node.css_first(_THREAD_TYPES)
     if len(bodies) < 2 and (is_declared or is_thread_address(url)):
         common = texts if len(texts) > 1 else [box for box in page.boxes if _COMMON_CLASS.search(box.classes)]
         bodies = common if len(_innermost(common)) > 1 else bodies
     if not bodies:
         return []
-    bodies = _not_aside(_innermost(bodies), page)
+    signatures = [box for box in page.boxes if "ignature" in box.classes and _SIGNATURE.search(box.classes)]
+    signed_at = {box.end: box.start for box in signatures}
+    bodies = _not_aside(
+        _innermost([box for box in bodies if not _SIGNATURE.search(box.classes)] or bodies), page
+    )
     # Each post's name and date are in the largest element around it that holds no other post.
     starts = [body.start for body in bodies]
     frames = list(bodies)
@@ -98,9 +109,15 @@ def posts_of(page: Survey, url: str) -> list[Post]:
         if bisect_left(starts, box.end) == first + 1 and box.end >= bodies[first].end:
             frames[first] = box
     return [
-        Post(body.start, body.end, frame.start, _byline(frame.node, body.node))
+        Post(body.start, _unsigned_end(body, signed_at), frame.start, _byline(frame.node, body.node))
         for body, frame in zip(bodies, frames, strict=True)
     ]
+
+
+def _unsigned_end(body: Box, signed_at: dict[int, int]) -> int:
+    """Some forums put a member's signature inside each of their posts."""
+    start = signed_at.get(body.end, body.end)
+    return start if start > body.start else body.end
 
 
 def is_thread_address(url: str) -> bool:
@@ -116,9 +133,19 @@ def posts_as_drafts(drafts: list[Draft], posts: list[Post]) -> list[Draft]:
     for post, body in zip(posts, bodies, strict=True):
         if wrapping:
             body = [_unwrapped(draft, wrapping) for draft in body]
+        body = [draft for draft in body if not _is_by_software(draft)] or body[:1]
         thread += [post.byline, *_with_short_quotations(body, said)]
         said.update(draft.text for draft in body)
     return thread
+
+
+def _is_by_software(draft: Draft) -> bool:
+    """A picture's file name, the stamp of an edit, or the handle that folds a quotation."""
+    if draft.pictured >= len(draft.text):
+        return bool(_FILE_NAME.fullmatch(draft.text))
+    return (
+        draft.words <= _LONGEST_STAMP and draft.place.kind == "paragraph" and bool(_STAMP.match(draft.text))
+    )
 
 
 def _shared_depth(containers: set[str]) -> int:
@@ -134,13 +161,20 @@ def _unwrapped(draft: Draft, depth: int) -> Draft:
 def _with_short_quotations(body: list[Draft], said: set[str]) -> Iterator[Draft]:
     """Forums fold a long quotation. One that repeats an earlier post is cut once it is clear which."""
     for is_repeat, run in groupby(body, lambda draft: QUOTE in draft.place.within and draft.text in said):
-        words = 0
-        for draft in run:
-            if is_repeat and words >= _QUOTED_WORDS:
-                yield Draft(Context(within=draft.place.within), "[…]", 0)
-                break
-            words += draft.words
-            yield draft
+        drafts = list(run)
+        yield from _opening(drafts) if is_repeat else drafts
+
+
+def _opening(quoted: list[Draft]) -> list[Draft]:
+    first = quoted[0]
+    words = first.text.split(" ")
+    if first.place.kind == "paragraph" and len(words) > _QUOTED_WORDS * 3 // 2:
+        opening = " ".join(words[:_QUOTED_WORDS])
+        return [Draft(first.place, f"{opening} {_CUT}", _QUOTED_WORDS, marker=first.marker)]
+    shown = bisect_left([*accumulate(draft.words for draft in quoted)], _QUOTED_WORDS) + 1
+    return quoted[:shown] + [
+        Draft(Context(within=rest.place.within), _CUT, 0) for rest in quoted[shown : shown + 1]
+    ]
 
 
 def _forum_posts(page: Survey) -> list[Box]:

@@ -7,7 +7,7 @@ its words and the names around it suggest. Most features ask where the page's su
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from math import log2, tanh
 
 from seekread.extract.html.choose.groups import Groups
@@ -205,14 +205,12 @@ class Features:
 
     def _weigh_names(self, vocabulary: Vocabulary) -> None:
         """Of each block's own elements; of each group; and the sum and the worst of those on the way down."""
-        groups, weigh = self._groups, vocabulary.weigh_box
+        groups = self._groups
         self._own_names = own = [0.0] * len(self._drafts)
-        for box in groups.own_boxes:
-            own[box.start] += weigh(box)
-        self._group_names = [
-            weigh(group.boxes[0]) if len(group.boxes) == 1 else sum(map(weigh, group.boxes))
-            for group in groups.all
-        ]
+        weights = iter(vocabulary.weigh_boxes([*groups.own_boxes, *groups.shared_boxes]))
+        for box, weight in zip(groups.own_boxes, weights, strict=False):
+            own[box.start] += weight
+        self._group_names = [sum(islice(weights, len(group.boxes))) for group in groups.all]
         self._group_names[-1] = 0.0
         self._path_names, self._worst_names = paths, worst = self._group_names[:], self._group_names[:]
         for index in reversed(range(len(paths))):
@@ -249,11 +247,9 @@ class Features:
     def _repeats(self) -> list[int]:
         """For a group that is one of a run of like cards, or is inside one, how long the run is."""
         groups = self._groups.all
-        looks = [(group.parent, box.tag, box.classes[:12]) for group in groups for box in [group.boxes[-1]]]
-        alike = Counter(looks)
         repeats = [0] * len(groups)
         for index in reversed(range(len(groups))):
-            run = alike[looks[index]]
+            run = groups[index].alike
             repeats[index] = repeats[groups[index].parent] or (run > 2 and min(run, 255))
         return repeats
 

@@ -1,7 +1,7 @@
 """What the names of elements, and the words of short blocks, say about being content."""
 
 import re
-from functools import lru_cache
+from functools import cache
 from itertools import repeat
 from math import sqrt
 
@@ -10,6 +10,7 @@ from seekread.extract.html.walk.drafts import Box
 _NAME = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}")
 _LONGEST_NAMING = 80
 _OPENING = 48
+_UNKNOWN = repeat(0.0)
 
 
 def names_in(attribute: str) -> list[str]:
@@ -34,15 +35,24 @@ class Vocabulary:
     def __init__(self, names: dict[str, float], words: dict[str, float]) -> None:
         self._names, self._words = names, words
         self._tags = {name[1:-1]: weight for name, weight in names.items() if name.startswith("<")}
-        self._naming = lru_cache(4096)(self._weigh_naming)
 
-    def weigh_box(self, box: Box) -> float:
-        return self._tags.get(box.tag, 0.0) + sum(map(self._naming, namings_of(box)))
+    def weigh_boxes(self, boxes: list[Box]) -> list[float]:
+        of_tag, of_naming = self._tags.get, cache(self._weigh_naming)
+        return [
+            of_tag(box.tag, 0.0)
+            + of_naming(box.classes)
+            + (
+                of_naming(box.id) + of_naming(box.role) + of_naming(box.itemprop)
+                if box.id or box.role or box.itemprop
+                else 0.0
+            )
+            for box in boxes
+        ]
 
     def weigh_texts(self, texts: list[str]) -> list[float]:
-        weight_of, unknown = self._words.get, repeat(0.0)
-        return [sum(map(weight_of, opening_words(text), unknown)) for text in texts]
+        weight_of = self._words.get
+        return [sum(map(weight_of, opening_words(text), _UNKNOWN)) for text in texts]
 
     def _weigh_naming(self, naming: str) -> float:
         names = names_in(naming)
-        return sum(map(self._names.get, names, repeat(0.0))) / sqrt(len(names) or 1)
+        return sum(map(self._names.get, names, _UNKNOWN)) / sqrt(len(names) or 1)

@@ -41,7 +41,7 @@ _DIALOG = re.compile(
 )
 _MENU = re.compile("menu|nav|drawer|dropdown|sidebar|header|footer|cart|search")
 _UNFOLDS = re.compile(
-    r"tab-?(?:pane|content|item)|accordion|collaps|faq|spoiler|toggle[_-]*content", re.IGNORECASE
+    r"tab[_-]*(?:pane|content|item)|accordion|collaps|faq|spoiler|toggle[_-]*content", re.IGNORECASE
 )
 _STREAMED = re.compile(r"S:[0-9a-f]+")
 _PERMALINK_SIGNS = frozenset(["", "#", "¶", "§", "🔗", "link", "permalink", "anchor"])
@@ -51,6 +51,8 @@ _NOT_DIGITS = re.compile(r"\D+")
 _LONGEST_PRICE = 20
 _MOST_PARAGRAPHS = 50
 _FEWEST_CARDS = 6
+_LARGEST_HANDLE = 40
+"""In nodes."""
 
 
 class HiddenElements:
@@ -75,7 +77,28 @@ def _is_revealed(node: LexborNode, attributes: dict[str, str | None]) -> bool:
         or _UNFOLDS.search(f"{attributes.get('role')} {attributes.get('class')}")
         or _STREAMED.fullmatch(attributes.get("id") or "")
         or node.css_first("main, h1")
+        or _is_answer(node)
     )
+
+
+def _is_answer(node: LexborNode) -> bool:
+    """Whether it is prose that follows the question or the button that unfolds it."""
+    before = _element_before(node)
+    if not (before and before.is_element_node and node.css_first("p")):
+        return False
+    if _DIALOG.search(names := _names_of(node)) or _MENU.search(names):
+        return False
+    if next(islice(before.traverse(include_text=True), _LARGEST_HANDLE, None), None):
+        return False
+    return bool(
+        before.css_first("[aria-expanded]:not([aria-haspopup])") or before.text().rstrip().endswith("?")
+    )
+
+
+def _element_before(node: LexborNode) -> LexborNode | None:
+    """Or the words, if there are any."""
+    before = node.prev
+    return before.prev if before and before.is_empty_text_node else before
 
 
 def words_held_back(node: LexborNode) -> int:
@@ -130,9 +153,7 @@ def may_hover(classes: str) -> bool:
 
 def is_hover_card(node: LexborNode, classes: str) -> bool:
     """Whether it appears only under the pointer. The words that bring it up have like names."""
-    parent, before = node.parent, node.prev
-    if before and before.is_empty_text_node:
-        before = before.prev
+    parent, before = node.parent, _element_before(node)
     if parent is None or _TRIGGER.search(classes):
         return False
     is_wrapped = bool(_HOVERING.search(parent.attrs.get("class") or ""))

@@ -18,6 +18,8 @@ MENU_ENDINGS = (
     *_COMMENTS,
 )
 """Of a class."""
+LAYOUT_OPENINGS = ("has-", "with-", "no-", "without-")
+"""`has-sidebar` is the page around one."""
 MENU_IDS = frozenset({"footer", "sidebar", "menu", "nav", "navigation", "respond"})
 MENU_ROLES = frozenset({"navigation", "contentinfo", "menu", "menubar", "banner", "dialog"})
 

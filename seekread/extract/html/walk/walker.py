@@ -17,7 +17,7 @@ from seekread.extract.html.walk import (
     styles,
 )
 from seekread.extract.html.walk.drafts import Attributes, Box, Survey
-from seekread.extract.html.walk.menus import MENU_ENDINGS, MENU_IDS, MENU_ROLES, Menus
+from seekread.extract.html.walk.menus import LAYOUT_OPENINGS, MENU_ENDINGS, MENU_IDS, MENU_ROLES, Menus
 from seekread.extract.html.walk.writer import (
     NAMING_ATTRIBUTES,
     NOTHING,
@@ -352,7 +352,7 @@ def _by_class(classes: str) -> Enter | None:
     for name in names:
         if name in _BY_CLASS:
             return _BY_CLASS[name]
-        if name.endswith(MENU_ENDINGS):
+        if name.endswith(MENU_ENDINGS) and not name.startswith(LAYOUT_OPENINGS):
             return _enter_menu
     if not styles.UTILITY_CLASSES.isdisjoint(names):
         if styles.look_of_classes(classes):
