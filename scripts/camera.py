@@ -22,7 +22,8 @@ BLOCKS |= {block: (0, 0, 1 + n, 8) for n, block in enumerate("▏▎▍▌▋▊
 # The sides that a character's arms reach: left, up, right and down. One arm in each cell makes dashes.
 ARMS = {"─": "lr", "━": "lr", "│": "ud", "┃": "ud", "├": "urd", "┤": "lud", "┴": "lur", "┄": "l"}
 ARMS |= dict(zip("╴╵╶╷", "lurd", strict=True))
-HEAVY = "━┃"
+ARMS |= {"┏": "rd", "┓": "ld", "┗": "ur", "┛": "lu"}
+HEAVY = "━┃┏┓┗┛"
 SHADES = 6
 """Levels of ink at a letter's edge: few, so that a whole picture fits an exact palette."""
 FINE = 4

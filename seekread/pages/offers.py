@@ -85,4 +85,4 @@ def looks_public(url: str) -> bool:
 
 
 def an_archive_may_help(error: SeekreadError) -> bool:
-    return not (isinstance(error, PageError) and error.problem in ("unsupported", "scanned"))
+    return not (isinstance(error, PageError) and error.problem in ("unsupported", "scanned", "login"))

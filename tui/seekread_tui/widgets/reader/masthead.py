@@ -52,7 +52,8 @@ class Masthead(Static):
             state = heading.provenance(row, pane.best) if since is None else waiting(what, since)
             lines = heading.of_row(opening.url, row, state, width) if opening else []
             lines = lines[:1] if pane.failed else lines
-        lines = [line.pad_left((room - width) // 2) for line in lines]
+        margin = 0 if pane.failed else (room - width) // 2  # a page is centred, and a failure's rows are not
+        lines = [line.pad_left(margin) for line in lines]
         self.update(Content("\n").join(lines), layout=len(lines) != self.size.height)
 
     @latest
