@@ -1,8 +1,10 @@
 """Choosing, starting, renaming and deleting projects. The parts file their own work under the current one."""
 
+from contextlib import suppress
 from difflib import get_close_matches
 from unicodedata import normalize
 
+from seekread.errors import LibraryError
 from seekread.library import Library, outline, projects
 from seekread.library.outline import Heading
 from seekread.library.projects import Contents, Items, Project
@@ -65,6 +67,22 @@ class Projects:
             await self.choose(self.chosen)
         elif self._library.path and self._library.path.exists():
             self.enter(await self._library.run(projects.remembered))
+
+    async def catch_up(self) -> str:
+        """Follow another running copy's renaming or deleting of the current project, and say what it did."""
+        if not (before := self.chosen):
+            return ""
+        now: Project | None = before
+        with suppress(LibraryError):  # whatever next needs the library says what is wrong
+            now = await self._library.run(projects.numbered, before.id)
+        if now == before or self.chosen != before:
+            return ""
+        self.enter(now)
+        if now:
+            return f"“{before.name}” has been renamed “{now.name}”."
+        return (
+            f"“{before.name}” has been deleted, so you are in no project. Its work is still in the library."
+        )
 
     async def rename(self, project: Project, typed: str) -> Project:
         renamed = Project(project.id, parse_name(typed))

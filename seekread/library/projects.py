@@ -68,6 +68,10 @@ def named(db: Connection, name: str) -> Project | None:
     return _one(db, "folded = ?", name.casefold())
 
 
+def numbered(db: Connection, project: int) -> Project | None:
+    return _one(db, f"id = {project:d}")
+
+
 def remembered(db: Connection) -> Project | None:
     """The one that the app was last in."""
     return _one(db, "in_app")

@@ -89,6 +89,20 @@ async def test_a_heading_for_a_project_that_another_copy_deleted_is_not_lost_in_
         await user.sees("“Methods” was not saved.")
 
 
+async def test_the_app_follows_another_copys_renaming_and_deleting_of_its_project(thesis):
+    async with running() as user:
+        await user.press("escape", "P", "enter")
+        await user.sees("filed in thesis")
+        await user.step()
+        run_seekread("projects", "rename", "thesis", "book")
+        await user.press("m")
+        await user.sees("╭─ book", WORDS["three"], without="also in")
+        await user.step("escape")
+        run_seekread("projects", "delete", "book")
+        await user.press("m")
+        await user.sees("All quotes", WORDS["three"], "“book” has been deleted")
+
+
 async def test_an_earlier_query_is_filed_with_its_pages_and_quotes(web):
     async with running() as user:
         await user.type("walrus\r\ra")

@@ -210,7 +210,10 @@ class SeekreadApp(DiscreetApp, inherit_bindings=False):
 
     async def _over_main(self, screen: Screen[Any]) -> None:
         self.close_screens()
+        news = await self.core.projects.catch_up()
         await self.push_screen(screen, self._return_to_main)
+        if news:
+            self.say(news)
 
     async def _return_to_main(self, place: Bookmark | None) -> None:
         self.apply_settings()

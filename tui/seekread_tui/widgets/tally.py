@@ -57,6 +57,8 @@ class Tally(Static):
         from seekread.search.summary import describe_cost
 
         core = self.app.core
+        if news := await core.projects.catch_up():
+            self.app.say(news)
         profile = core.settings.profile
         modes = [
             "private" * core.launch.private,
