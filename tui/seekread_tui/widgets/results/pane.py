@@ -250,7 +250,8 @@ class ResultsPane(RowList[Listed]):
             return
         await library.run(history.pin, entry.search_id, not entry.pinned)
         key = self.app.key_for("app.updates", "U")
-        self.app.say("Unpinned." if entry.pinned else f"Pinned. {key} asks it again, and shows what is new.")
+        pinned = f"Pinned{' for this run' * self.app.core.launch.private}."
+        self.app.say("Unpinned." if entry.pinned else f"{pinned} {key} asks it again, and shows what is new.")
 
     def action_rule(self, rule: str) -> None:
         """Put the site on one of the user's lists or, if it is on it or on the opposite one, take it off."""
