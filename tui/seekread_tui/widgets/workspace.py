@@ -338,8 +338,8 @@ class Workspace(Horizontal):
         if row and published:
             self.results.correct_date(row.url, published)
         if event.opening.query:
-            self.call_after_refresh(self.passages.models.tell_of_damage)
-        self.call_after_refresh(self.results.recheck)
+            self.passages.models.tell_of_damage()
+        self.results.recheck()
 
     def on_reader_pane_quoted(self) -> None:
         self.recheck()

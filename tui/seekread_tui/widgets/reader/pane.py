@@ -174,7 +174,6 @@ class ReaderPane(Vertical):
         )
         self.border_title = Content(page.document.title or "Untitled")
         self._masthead.introduce(page, remark)
-        self._annotate(page)
 
     @latest
     async def mark_quotes(self) -> None:
@@ -330,6 +329,7 @@ class ReaderPane(Vertical):
                     ),
                     other,
                 )
+                self._annotate(other)
 
     def _moved(self, position: Status) -> None:
         subtitle = heading.of_position(position) if self.page else ""
@@ -358,8 +358,12 @@ class ReaderPane(Vertical):
             return
         finally:
             ticking.stop()
-        pages.note_visit(page, opening.search_id)
-        self.post_message(self.Shown(opening, page))
+        try:
+            await self.wait_for_refresh()  # the text comes first
+        finally:
+            pages.note_visit(page, opening.search_id)
+            self.post_message(self.Shown(opening, page))
+        self._annotate(page)
         if page.saved and (newer := await pages.check(page)):
             self.newer = newer if newer.unaccepted or not newer.warning else None
             self._masthead.alert(accepting.news(self, newer))
@@ -367,8 +371,7 @@ class ReaderPane(Vertical):
 
     @latest
     async def _annotate(self, page: Page) -> None:
-        """Add what the library knows of the page, once its text is on screen."""
-        await self.wait_for_refresh()
+        """Add what the library knows of the page."""
         core = self.app.core
         self._masthead.identify()
         self.mark_quotes()
