@@ -4,6 +4,7 @@ import re
 
 from seekread.addresses import site_of
 from seekread.document.model import Block
+from seekread.document.pointers import READ_ALSO
 
 _NAMES = (
     "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun "
@@ -36,10 +37,10 @@ _STAMP = re.compile(
 _CLOCK_ALONE = re.compile(rf"(?=.*\d:\d\d)(?=.*\d{{4}}){_WHEN}\.?", re.IGNORECASE)
 # Those in the group also start prose, as in "Recommended: 2 GB of memory".
 _LEAD_IN = re.compile(
-    r"\W{0,3}(?:read (?:more|next|also)|also read|related(?: stor(?:y|ies)| articles?)?|trending(?: now)?"
+    rf"\W{{0,3}}(?:{READ_ALSO}|related (?:stor(?:y|ies)|articles?)|trending(?: now)?"
     r"|most (?:read|popular|viewed)|up next|(?:don['’]t|do not) miss|more (?:stories|from .{1,30}?)"
-    r"|you (?:may|might) (?:also )?(?:like|enjoy)|sponsored|advertisement|lesen sie auch|mehr zum thema"
-    r"|(?:à )?lire aussi|lee también|(recommended(?: for you)?|popular(?: now)?|latest))\s?(?:[:|»›>→–—]|$)",
+    r"|you (?:may|might) (?:also )?(?:like|enjoy)|sponsored|advertisement"
+    r"|(recommended(?: for you)?|popular(?: now)?|latest))\s?(?:[:：|»›>→–—]|$)",
     re.IGNORECASE,
 )
 _LONGEST = 300

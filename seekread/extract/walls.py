@@ -13,6 +13,7 @@ from seekread.errors import PageError, PageProblem
 from seekread.extract import wall_signs
 from seekread.extract.html.walk.frames import without_frames
 from seekread.extract.metadata.head import Head
+from seekread.patterns import on_first_use
 
 _MESSAGES: dict[PageProblem, str] = {
     "bot_check": "The site sent a bot check in place of the page.",
@@ -23,7 +24,7 @@ _MESSAGES: dict[PageProblem, str] = {
 }
 _MAYBE_CUT = "The site keeps this page for subscribers or members, so the text may be only its beginning."
 
-_BETWEEN_TAGS = re.compile(r">\s*+([^<>{}]++)(?=<|$)")
+_BETWEEN_TAGS = on_first_use(r">\s*+([^<>{}]++)(?=<|$)")
 _MOST_MENTIONS = 50
 _NEAR = 120
 _NOT_A_TYPE = "javascript(?<!/javascript)(?!:)"

@@ -16,13 +16,14 @@ from seekread.extract.metadata import forwarding
 from seekread.extract.metadata.continuation import next_page
 from seekread.extract.metadata.describe import describe
 from seekread.extract.metadata.head import Head
+from seekread.patterns import on_first_use
 
 _FROM_DATA = "The page shows its text only by script, so this is taken from the data that it carries."
 _NEXT_TO_EMPTY = 200
-_FORWARDING = re.compile(r"redirect|weitergeleitet|redirig|перенаправ|跳转|リダイレクト", re.IGNORECASE)
+_FORWARDING = on_first_use(r"redirect|weitergeleitet|redirig|перенаправ|跳转|リダイレクト", re.IGNORECASE)
 _BARE_NOTICE = 120
 # XML lets any element close itself; an HTML parser would put the rest of the page inside it.
-_SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][a-z\d]*+)([^<>]*+)(?<=/)>")
+_SELF_CLOSED = on_first_use(r"<(?!br\b)([a-z][a-z\d]*+)([^<>]*+)(?<=/)>")
 
 
 class Refresh(Exception):

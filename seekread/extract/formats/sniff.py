@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -81,7 +80,7 @@ class Recognised(NamedTuple):
 def file_name(url: str) -> str:
     """The last part of the address's path."""
     path = re.sub(r"^[^/]*//[^/]*|[?#].*", "", url)
-    return one_line(unquote(PurePosixPath(path).name))
+    return one_line(unquote(path.rstrip("/").rpartition("/")[2]))
 
 
 def recognise(source: Source) -> Recognised:

@@ -13,9 +13,9 @@ _LONGEST_RULE = 600
 _MOST_RULES = 40
 
 
-def compose(tree: LexborHTMLParser) -> None:
+def compose(tree: LexborHTMLParser, frames: list[LexborNode]) -> None:
     """The style sheets are used up."""
-    for frame in tree.tags("iframe"):
+    for frame in frames:
         if (inner := frame.attrs.get("srcdoc")) and "<p" in inner:
             _put_markup_before(frame, inner)
             frame.decompose()

@@ -9,10 +9,11 @@ import msgspec
 from selectolax.lexbor import LexborHTMLParser
 
 from seekread.extract.metadata.head import Head
+from seekread.patterns import on_first_use
 
-_BLOCK_TAG = re.compile(r"<(?:p|h[1-6]|li|br|div)[\s/>]")
-_TEXT_KEYS = re.compile(r"body|content|text|html|markdown|article|story", re.IGNORECASE)
-_NOT_THE_PAGE = re.compile(
+_BLOCK_TAG = on_first_use(r"<(?:p|h[1-6]|li|br|div)[\s/>]")
+_TEXT_KEYS = on_first_use(r"body|content|text|html|markdown|article|story", re.IGNORECASE)
+_NOT_THE_PAGE = on_first_use(
     r"i18n|locale|translation|messages|cookie|consent|legal|terms|privacy|footer|related|recommend",
     re.IGNORECASE,
 )

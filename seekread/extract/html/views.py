@@ -27,14 +27,14 @@ def parse(markup: str | bytes, *, readings: bool = False) -> LexborHTMLParser:
     Bytes are UTF-8. Ruby's `readings` divide the words that they stand over, which then cannot be found.
     """
     tree = parse_with_scripts(markup)
+    frames = tree.tags("iframe")
     # With scripts on, `</noscript>` ends a frame that was left open. Here the frame would swallow the page.
-    if any("</noscript" in frame.text() for frame in tree.tags("iframe")):
+    if any("</noscript" in frame.text() for frame in frames):
         tree = parse_with_scripts(_OPEN_FRAME.sub(r"\g<0></iframe>", tree.raw_html.decode(errors="replace")))
-    compose(tree)
-    if not readings:
-        tree.strip_tags(["rt"])
-    for script in tree.css(_PROGRAMS):
-        script.decompose(recursive=False)
+        frames = tree.tags("iframe")
+    compose(tree, frames)
+    for unread in tree.css(_PROGRAMS if readings else f"{_PROGRAMS}, rt"):
+        unread.decompose(recursive=False)
     return tree
 
 

@@ -10,6 +10,7 @@ from seekread.document.reference import letters_of
 from seekread.extract.metadata.bylines import BY, marked_bylines, worded_bylines
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
+from seekread.patterns import on_first_use
 
 _META = (
     "author",
@@ -20,7 +21,7 @@ _META = (
     "dcterms.creator",
     "byl",
 )
-_NOT_A_NAME = re.compile(
+_NOT_A_NAME = on_first_use(
     r"https?:|www\.|@|[{}<>]|\.(?:com|org|net|[a-z]{2})(?:$| /)"
     # The firm that owns the site.
     r"|\b(?:gmbh|inc|ltd|llc|s\.a|sp\. z o\.o|α\.ε)\.?$|[网網报報]$"
@@ -28,13 +29,13 @@ _NOT_A_NAME = re.compile(
     re.I,
 )
 _AND = re.compile(r"\s*(?:;|、|\s(?:&|and|und|et|и|oraz|και|och)\s)\s*", re.I)
-_AFTER_NAMES = re.compile(
+_AFTER_NAMES = on_first_use(
     r"\s*(?:[|•·@(（/]|\s[-–—]|\s\d|\s(?:on|am|in|at|for|für|le|el|posted|published|updated)(?:\s|$))", re.I
 )
 _PARTICLES = frozenset(
     ["van", "von", "der", "den", "de", "del", "della", "di", "da", "dos", "du", "la", "bin"]
 )
-_NOT_IN_NAMES = re.compile(
+_NOT_IN_NAMES = on_first_use(
     r"\b(?:the|our|your|about|all|more|view|read|share|follow|contact|posts?|articles?|comments?|profile|bio"
     r"|authors?|autor(?:in|en)?|auteur|автор|über|alle|mehr|artikel|kommentare?|beiträge|email|twitter|facebook"
     r"|photos?|fotos?|getty|images?|editor|reporter|correspondent|writer|contributor|director|manager|ceo"
@@ -43,7 +44,7 @@ _NOT_IN_NAMES = re.compile(
     re.I,
 )
 _UNSPACED_NAME = re.compile(r"[^\W\0-\u303f]{2,4}(?: [^\W\0-\u303f]{1,3})?")
-_ACCOUNT = re.compile(r"(?=[^\W\d])[\0-\u052f]{2,30}(?<![:.])")
+_ACCOUNT = on_first_use(r"(?=[^\W\d])[\0-\u052f]{2,30}(?<![:.])")
 _LONGEST_NAME = 100
 _LONGEST_LIST = 200
 

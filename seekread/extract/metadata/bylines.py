@@ -8,6 +8,7 @@ from itertools import pairwise
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.extract.metadata.nearby import ancestors, lines_from, main_part
+from seekread.patterns import on_first_use
 
 BY = re.compile(
     r"^\W*(?:(?:(?:written|posted|published|submitted|reported|story|words|text|geschrieben|erstellt|verfasst"
@@ -21,11 +22,11 @@ BY = re.compile(
 
 _MARKED = "[class*=uthor], [class*=yline], [rel=author], [itemprop~=author]"
 _MARKED_ABROAD = f"{_MARKED}, [class*=autor], [class*=auteur]"
-_ELSEWHERE = re.compile(
+_ELSEWHERE = on_first_use(
     r"comment(?!s?-(?:open|closed|enabled)|ary)|kommentar|related|recommend|popular|reply|respond|testimonial"
     r"|authori[sz]|authorit|caption|photo|credit|quote|review|sidebar-|menu"
 )
-_NOT_THE_NAME = re.compile(r"title|role|job|position|credential|expertise|location|date|social")
+_NOT_THE_NAME = on_first_use(r"title|role|job|position|credential|expertise|location|date|social")
 _CERTAIN = "[rel=author], .fn, a[href*='/author/'], [itemprop=name]"
 _MOST_MARKED = 24
 _LONGEST_BYLINE = 120

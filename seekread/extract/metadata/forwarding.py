@@ -5,6 +5,7 @@ from urllib.parse import urldefrag, urljoin
 
 from selectolax.lexbor import LexborHTMLParser
 
+from seekread.patterns import on_first_use
 from seekread_providers.text import one_line
 
 PLACEHOLDER = 300
@@ -13,11 +14,11 @@ PLACEHOLDER = 300
 # A later refresh is a reload timer or a session's expiry, on a page that is meant to be read.
 _MAX_REFRESH_SECONDS = 10
 _REFRESH = re.compile(r"""\s*(\d{0,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+)""", re.I | re.S)
-_SETS_LOCATION = re.compile(
+_SETS_LOCATION = on_first_use(
     r"""\blocation(?:\.href)?\s*(?:=|\.(?:replace|assign)\s*\()\s*(["'])([^"'\s]+)\1(?!\s*\+(?![\w\s.]*\.hash))"""
 )
-_CONDITION = re.compile(r"\bif\b|\bcase\b|\bcatch\b|&&|\|\||\?|click|submit|\bfunction\s+\w")
-_TIMER = re.compile(r",\s*(\d{1,9})\s*\)")
+_CONDITION = on_first_use(r"\bif\b|\bcase\b|\bcatch\b|&&|\|\||\?|click|submit|\bfunction\s+\w")
+_TIMER = on_first_use(r",\s*(\d{1,9})\s*\)")
 _LONGEST_SCRIPT = 1000
 
 

@@ -36,8 +36,8 @@ class Head:
             if node.attrs.get("type") == "application/ld+json":
                 self._add_things(node.text())
         self.things.sort(key=lambda thing: "Page" in str(thing.get("@type")))
-        if titles := [node for node in tree.tags("title") if node.parent and node.parent.tag != "svg"]:
-            self.title = one_line(titles[0].text())
+        if title := tree.css_first("title:not(svg > title)"):
+            self.title = one_line(title.text())
         link = tree.head and tree.head.css_first("link[rel=canonical]")
         self.canonical = one_line((link and link.attrs.get("href")) or self._meta.get("og:url", ""))
         """The address that the page gives as its own."""

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from seekread.document.reference import Name, Reference, arxiv_doi, doi_in, names_of, without_markup
 from seekread.extract.metadata.dates import parse_date
 from seekread.extract.metadata.head import Head
+from seekread.patterns import on_first_use
 from seekread_providers.text import one_line
 
 # The tag that names the venue also says what kind of work it is.
@@ -28,8 +29,8 @@ _DATES = (
     *("citation_publication_date", "citation_date", "citation_cover_date", "prism.publicationdate"),
     *("citation_year", "dc.date.issued", "dcterms.issued", "dc.date", "citation_online_date"),
 )
-_YEAR_AND_MONTH = re.compile(r"(\d{4})[/-](0?[1-9]|1[0-2])")
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_YEAR_AND_MONTH = on_first_use(r"(\d{4})[/-](0?[1-9]|1[0-2])")
+_YEAR = on_first_use(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 
 
 def scholarly_reference(tree: LexborHTMLParser, head: Head) -> Reference:

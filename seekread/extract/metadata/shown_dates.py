@@ -10,28 +10,29 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.extract.metadata.dates import Order, dates_in
 from seekread.extract.metadata.nearby import lines_from, stamp_of
+from seekread.patterns import on_first_use
 
-_PUBLISHED = re.compile(
+_PUBLISHED = on_first_use(
     r"publi[sckeé]|posted|written|created|veröffentlich|erstellt|geschrieben|erschienen|verfasst|gepostet"
     r"|posté|pubblicat|geplaatst|опубликов|发布|公開|opublikowan|dodano|δημοσ[ίι]ε|mis en ligne|mise en ligne"
 )
 # Apart, since a pattern that starts with plain text skims a whole page many times as fast.
 _POSTED_ON = [
-    re.compile(rf"{word}(?:\s++\w\w)?:?\s++")
+    on_first_use(rf"{word}(?:\s++\w\w)?:?\s++")
     for word in ("ubli(?:shed|é|cado)", "osted", "eröffentlicht", "rs(?:chienen|tellt)")
 ]
-_OTHER_DATE = re.compile(
+_OTHER_DATE = on_first_use(
     r"updat|modifi|edited|revis|reviewed|aktualis|geändert|änderung|bearbeitet|mis à jour|mise à jour"
     r"|actualiz|atualiz|aggiorna|bijgewerkt|обновл|ενημ[έε]ρωσ|更新"
     r"|©|copyright|joined|since|until|expire|effective"
     r"|deadline|retrieved|accessed|abgerufen|\bborn\b|\bseit\b|\bbis\b|last (?:post|activ|seen)"
     r"|\bends\b|as of|releases? (?!date)"
 )
-_ELSEWHERE = re.compile(
+_ELSEWHERE = on_first_use(
     r"(?:^|[ _-])(?:comment(?:list)?|related|teaser|recommended|popular|widget)(?:$|[ _-])"
 )
 _DATED = "time, [itemprop=datePublished], [class*=date i], [class*=publish], [class*=datum]"
-_YEAR = re.compile(r"20\d\d|199\d|[./]\d\d[./]\d\d")
+_YEAR = on_first_use(r"20\d\d|199\d|[./]\d\d[./]\d\d")
 # The web shows few dates of its own from before this; history does.
 _FIRST_YEAR = 1995
 _LONGEST_BYLINE = 100

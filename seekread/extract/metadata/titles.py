@@ -12,15 +12,18 @@ from seekread.extract.html.walk.frames import MEDIA
 from seekread.extract.html.walk.hidden import UNSEEN_CLASSES, UNSEEN_TAGS
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
+from seekread.patterns import on_first_use
 from seekread_providers.text import one_line
 
 _SEPARATOR = re.compile(
     r"( [|\-–—·•»›>/~]+ | :: |\s?[|｜│]\s?|_(?=[^\0-\u33ff])|(?<=[^\0-\u33ff])(?:_|--?|——)(?![\d\s]))"
 )
-_KICKER = re.compile(r"kicker|overline|topline|roofline|eyebrow|dachzeile|supertitle|surtitre|subtitle", re.I)
-_STEM = re.compile(r"[^\W\0-\u303f]{2}|\b\w{4,5}")
-_UNSPACED = re.compile(r"[\u0e00-\u9fff]{6}")
-_HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:index\.\w+)?")
+_KICKER = on_first_use(
+    r"kicker|overline|topline|roofline|eyebrow|dachzeile|supertitle|surtitre|subtitle", re.I
+)
+_STEM = on_first_use(r"[^\W\0-\u303f]{2}|\b\w{4,5}")
+_UNSPACED = on_first_use(r"[\u0e00-\u9fff]{6}")
+_HOME = on_first_use(r"(?:https?://[^/]+/?|/)(?:index\.\w+)?")
 _MAX_TITLE = 300
 _MOST_HEADINGS = 8
 

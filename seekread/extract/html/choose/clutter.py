@@ -6,30 +6,26 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from seekread.document.model import BULLET
+from seekread.document.pointers import READ_ALSO
 from seekread.extract.html.walk.drafts import Draft
+from seekread.patterns import on_first_use
 
 _NETWORKS = "facebook|twitter|whatsapp|linkedin|pinterest|reddit|telegram|tumblr|flipboard|tweet"
-_SHARE_ROW = re.compile(
+_SHARE_ROW = on_first_use(
     rf"(?=.*(?:{_NETWORKS}))(?:\W*(?:{_NETWORKS}|x|google|e-?mail|print|share|this|on|via|copy|link)\b){{2,}}\W*",
     re.IGNORECASE,
 )
 _ADVERT = re.compile(r"\W*(?:advert(?:isement)?|anzeige|publicidade?|publicité)\W*", re.IGNORECASE)
-_READ_ALSO = re.compile(
-    r"\W*(?:(?:also |must )?read(?: also| more| next)?|related(?: \w+)?"
-    r"|(?:lesen sie |lies )?auch(?: lesen| interessant)?"
-    r"|mehr (?:zum thema|dazu)|(?:à )?lire (?:aussi|également)|(?:lea|lee) también|(?:te|le) puede interesar"
-    r"|leggi anche|leia (?:também|mais)|lees ook|(?:czytaj|zobacz) (?:też|także|również|więcej)"
-    r"|читайте (?:также|також)|διαβάστε (?:επίσης|ακόμη)|baca juga|相关阅读|延伸閱讀) ?[:：]",
-    re.IGNORECASE,
-)
+# The shorter forms are pointers only because a colon and a link follow.
+_READ_ALSO = on_first_use(rf"\W*(?:{READ_ALSO}|read|related \w+|auch) ?[:：]", re.IGNORECASE)
 _PICTURE_CREDIT = re.compile(
     r"\W*(?:photo(?: credit)?|image (?:credit|source)"
     r"|(?:titel|beitrags|symbol)?(?:bild|foto)(?:quelle)?|fot\.|фото) ?:",
     re.IGNORECASE,
 )
 _NO_SCRIPTS = re.compile(r"please enable javascript to |javascript is disabled\b", re.IGNORECASE)
-_BARE_NUMBER = re.compile(r"\d\d?\.")
-_OWN_MARKER = re.compile(r"(\d{1,3})[.)]? |\d+(?:\.\d+)+\.? |[•▪■●◦·] ?")
+_BARE_NUMBER = on_first_use(r"\d\d?\.")
+_OWN_MARKER = on_first_use(r"(\d{1,3})[.)]? |\d+(?:\.\d+)+\.? |[•▪■●◦·] ?")
 _LABEL = 12
 _TEASER = 30
 _LONGEST_LOOP = 30

@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborNode
 from seekread.document.model import ITEM, QUOTE
 from seekread.document.posts import ACCEPTED, SEPARATOR, UNSIGNED
 from seekread.extract.html.walk.drafts import Box, Context, Draft, Survey, tidy
+from seekread.patterns import on_first_use
 from seekread.wording import counted
 
 _POST_TAGS = frozenset(["div", "blockquote", "article", "section", "td", "pre"])
@@ -35,12 +36,12 @@ _FORUM_CLASSES = frozenset(
 _FORUM_ID = re.compile(r"post_message_\d|msg_\d+$|.*-(?:post|comment)-rtjson-content$")
 """vBulletin, Simple Machines and Reddit."""
 _FORUM_PARENTS = {
-    "content": re.compile(r"postbody|post_content\d"),  # phpBB
-    "comment_text": re.compile("details"),  # Lobsters
-    "md-div": re.compile("comment-content"),  # Lemmy
+    "content": on_first_use(r"postbody|post_content\d"),  # phpBB
+    "comment_text": on_first_use("details"),  # Lobsters
+    "md-div": on_first_use("comment-content"),  # Lemmy
 }
 """Classes that mark a post only under a parent of this name."""
-_COMMON_CLASS = re.compile(
+_COMMON_CLASS = on_first_use(
     r"(?:^|\s)(?:[\w-]*-)?(?:post|comment|reply|message|msg|answer)[_-]*(?:body|content|text)(?:\s|$)", re.I
 )
 """Blogs use these too, so they count only on a page that says it is a thread."""
@@ -50,10 +51,10 @@ _THREAD_ADDRESS = re.compile(
     re.I,
 )
 _THREAD_TYPES = '[itemtype$="DiscussionForumPosting"], [itemtype$="QAPage"]'
-_ASIDE = re.compile(r"signature|sidebar|\bside\b|similar|related|widget|notice|recommend", re.I)
-_SIGNATURE = re.compile(r"(?:^|\s)(?:post|message-|user-?)?signature(?:\s|$)", re.I)
-_FILE_NAME = re.compile(r".{1,120}\.(?:jpe?g|png|gif|webp|heic)", re.I)
-_STAMP = re.compile(
+_ASIDE = on_first_use(r"signature|sidebar|\bside\b|similar|related|widget|notice|recommend", re.I)
+_SIGNATURE = on_first_use(r"(?:^|\s)(?:post|message-|user-?)?signature(?:\s|$)", re.I)
+_FILE_NAME = on_first_use(r".{1,120}\.(?:jpe?g|png|gif|webp|heic)", re.I)
+_STAMP = on_first_use(
     r"(?:Last edited|Edited)\b(?=.*\bby )(?=.*\d)|Click to (?:expand|shrink)\W*$|Code: Select all$"
 )
 _AUTHORS = (
@@ -68,7 +69,7 @@ _AUTHORS = (
 _TIMES = "time, .DateTime, .relativetime, .relativetime-clean, .age, .post_date, .postdate, .date"
 _VOTES = '[itemprop="upvoteCount"], .js-vote-count, .vote-count-post, .score.unvoted, .upvoter'
 """schema.org, Stack Exchange now and earlier, Reddit and Lobsters."""
-_COUNT = re.compile(r"-?\d{1,3}(?:,\d{3})+|-?\d{1,9}")
+_COUNT = on_first_use(r"-?\d{1,3}(?:,\d{3})+|-?\d{1,9}")
 _ACCEPTED = '[itemprop~="acceptedAnswer"], .accepted-answer, .message--solution, .lia-accepted-solution'
 """schema.org, Stack Exchange, XenForo and Khoros."""
 _LONGEST_LABEL = 50

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
-from math import log2, tanh
+from math import floor, log2, tanh
 
 from seekread.extract.html.choose.groups import Groups
 from seekread.extract.html.model.forest import Columns
@@ -54,7 +54,7 @@ class Features:
                 self._lengths[index] *= 3
                 links[index] *= 3
         self._substance = [
-            int(
+            floor(
                 (prose if prose < _FULL_LENGTH else _FULL_LENGTH)
                 * (0.5 + 0.5 * tanh((names + words + 1) / 2))
             )
@@ -381,4 +381,6 @@ def _size(size: int) -> int:
 
 
 def _odds(weights: Iterable[float]) -> bytes:
-    return bytes([int(128 + 16 * weight) if -8 < weight < 7.9 else 255 * (weight > 0) for weight in weights])
+    return bytes(
+        [floor(128 + 16 * weight) if -8 < weight < 7.9 else 255 * (weight > 0) for weight in weights]
+    )

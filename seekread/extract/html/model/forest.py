@@ -4,6 +4,7 @@ A feature is a column of bytes, one a block. `bytes.translate` answers a questio
 again turns a tree's answers into its vote, so no loop in Python runs over both blocks and trees.
 """
 
+from functools import cache
 from math import tanh
 from zlib import adler32
 
@@ -36,6 +37,12 @@ class Trees(Struct, frozen=True):
     """At most 256, so that the sum fits in 16 bits."""
 
 
+@cache
+def _question(threshold: int, bit: int) -> bytes:
+    """The table that sets this bit for every value over the threshold."""
+    return bytes(threshold + 1).ljust(256, bytes([1 << bit]))
+
+
 class Forest:
     def __init__(self, fitted: Trees) -> None:
         self._fitted = fitted
@@ -43,7 +50,7 @@ class Forest:
         self._questions = [
             (
                 [tree.features[bit] for tree in fitted.trees],
-                [bytes(tree.thresholds[bit] + 1).ljust(256, bytes([1 << bit])) for tree in fitted.trees],
+                [_question(tree.thresholds[bit], bit) for tree in fitted.trees],
             )
             for bit in range(QUESTIONS)
         ]

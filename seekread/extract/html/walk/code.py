@@ -1,12 +1,11 @@
 """Code as its author wrote it, out of whatever a highlighter made of it."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from seekread.document.raised import off_the_line
 from seekread.extract.html.walk.hidden import only_text
 from seekread.extract.html.walk.styles import look_of
+from seekread.patterns import on_first_use
 from seekread_providers.text import clean
 
 CODE_CLASSES = frozenset(
@@ -23,14 +22,14 @@ _FURNITURE_CLASSES = frozenset({
     "blob-num", "hljs-ln-numbers", "react-syntax-highlighter-line-number", "rouge-gutter", "toolbar",
     "sr-only",
 })  # fmt: skip
-_HIGHLIGHTED = re.compile(
+_HIGHLIGHTED = on_first_use(
     r"<(?:br|div|p|li|tr|button|script|style|svg|sup|del)\b|: ?none|hidden=\""
     r"|class=\"[^\"]{0,200}?(?:line|\blnt?\b|gutter|toolbar|sr-only)"
 )
-_LANGUAGE = re.compile(
+_LANGUAGE = on_first_use(
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#-]+)"
 )
-_LANGUAGE_NAME = re.compile(r"[\w+#-]{1,30}")
+_LANGUAGE_NAME = on_first_use(r"[\w+#-]{1,30}")
 _NO_LANGUAGE = frozenset(
     ["default", "none", "text", "plain", "plaintext", "auto", "undefined", "notranslate"]
 )

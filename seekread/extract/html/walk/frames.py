@@ -5,16 +5,17 @@ import re
 from selectolax.lexbor import LexborNode
 
 from seekread.extract.html.walk.drafts import Attributes
+from seekread.patterns import on_first_use
 
 MEDIA = {"video": "video", "audio": "audio", "object": "file", "embed": "file"}
 """What each element is called in the text."""
-_NOT_CONTENT = re.compile(
+_NOT_CONTENT = on_first_use(
     r"(?<![a-z])(?:ads?|adv|advert\w*|adserver|banners?|sponsor\w*|pixel|track\w*|like|share|follow|buttons?|widgets?"
     r"|plugins|comments?|newsletter|subscribe|signup|consent|login|donate)(?![a-z])"
     r"|captcha|doubleclick|syndication|tagmanager|adsystem"
 )
-_PLAYER = re.compile(r"video|player|audio|podcast|youtube")
-_NOT_A_WORK = re.compile(r"flash|silverlight|\.sw[fz]$|\.svg$|^image/")
+_PLAYER = on_first_use(r"video|player|audio|podcast|youtube")
+_NOT_A_WORK = on_first_use(r"flash|silverlight|\.sw[fz]$|\.svg$|^image/")
 _SMALLEST = 100
 _ADVERT_SIZES = {
     ("300", "250"),
@@ -25,7 +26,7 @@ _ADVERT_SIZES = {
     ("970", "250"),
 }
 _LONGEST_TITLE = 80
-_LINE = re.compile(
+_LINE = on_first_use(
     r"^embedded(?: page| video| audio| file)?(?:: .*)? \w+://\S+$", re.IGNORECASE | re.MULTILINE
 )
 

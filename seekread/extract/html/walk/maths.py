@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from seekread.patterns import on_first_use
+
 MATH_CLASSES = frozenset(["katex", "mwe-math-element", "math"])
 DRAWN_CLASSES = frozenset(
     ["MathJax", "MathJax_Display", "MathJax_CHTML", "MathJax_SVG", "MathJax_SVG_Display"]
@@ -12,7 +14,7 @@ SOURCE_ATTRIBUTES = ("data-formula", "data-latex", "data-tex")
 GAP = "[formula]"
 
 _WITH_SOURCE = ", ".join(f"[{name}]" for name in SOURCE_ATTRIBUTES)
-_DELIMITED = re.compile(
+_DELIMITED = on_first_use(
     r"\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(.*)\$|\{\\(?:display|text)style (.*)\}", re.DOTALL
 )
 _LAYOUTS = {
@@ -27,7 +29,7 @@ _LAYOUTS = {
 _ACCENTS = {"¯": "bar", "‾": "bar", "―": "bar", "^": "hat", "ˆ": "hat", "~": "tilde", "˙": "dot", "→": "vec"}
 _DRAWING_TAGS = ("svg", "g", "defs", "img", "span", "canvas", "math", "mjx-container", "mjx-math")
 _UNDRAWN = ("annotation", "annotation-xml", "mphantom", "-comment")
-_KATEX_TOP = re.compile(r"top:\s*(-?\d+(?:\.\d+)?)em")
+_KATEX_TOP = on_first_use(r"top:\s*(-?\d+(?:\.\d+)?)em")
 _KATEX_BASELINE = -2.7
 """KaTeX stands a script on a strut of this height in em, so one that is moved further up is raised."""
 _DEEPEST_FORMULA = 30

@@ -1,14 +1,13 @@
 """Whether elements that touch are two words, which a style sheet sets apart, or pieces of one."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from seekread.extract.html.walk.drafts import Run
+from seekread.patterns import on_first_use
 
 _CURRENCIES = tuple("$€£¥₹")
-_CENTS = re.compile(r"([.,]?)(\d\d)")
-_AMOUNT = re.compile(rf"(?:[{''.join(_CURRENCIES)}]\s?(\d[\d,.]*)|\d[{''.join(_CURRENCIES)}])$")
+_CENTS = on_first_use(r"([.,]?)(\d\d)")
+_AMOUNT = on_first_use(rf"(?:[{''.join(_CURRENCIES)}]\s?(\d[\d,.]*)|\d[{''.join(_CURRENCIES)}])$")
 _LONGEST_AMOUNT = 20
 _GREATEST_POWER = 24
 _DEEPEST_WRAPPING = 4
