@@ -66,7 +66,9 @@ class Guard:
 
     def check_online(self) -> None:
         if self._current.launch.offline:
-            raise NotAllowed("This page is not in the library, and seekread is offline.")
+            raise NotAllowed(
+                "Nothing is fetched under --offline.", "Only what is in the library can be read."
+            )
         if not self.online:
             raise NotAllowed("Fetching pages is switched off.", "Set reader.enabled to true.")
 

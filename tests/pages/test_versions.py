@@ -148,7 +148,7 @@ async def test_an_agent_does_not_get_the_users_copy(pages, web, prefer_saved):
     with pytest.raises(PageError, match="403"):
         await pages.read(URL, asker="agent", prefer_saved=prefer_saved)
     async with Core(Launch(offline=True)) as offline:
-        with pytest.raises(NotAllowed, match="not in the library"):
+        with pytest.raises(NotAllowed, match="Only what is in the library"):
             await offline.pages.read(URL, asker="agent", prefer_saved=prefer_saved)
 
 

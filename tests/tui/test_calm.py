@@ -195,3 +195,13 @@ async def test_a_find_that_matches_no_result_offers_the_way_back(web):
         await user.sees("▌ Show all the results", without="Ask another")
         await user.press("enter")
         await user.sees("Title one")
+
+
+async def test_offline_offers_the_library_and_does_not_say_that_a_saved_page_is_missing(web):
+    async with running(f"{web.url}/one") as user:
+        await user.sees("The opening of one")
+        await user.step("a")
+    async with running("walrus", offline=True) as user:
+        await user.sees("▌ Search the library", without="Ask another backend")
+        await user.step("U")
+        await user.sees("Page one: Nothing is fetched under --offline.")

@@ -35,7 +35,9 @@ async def test_keys_meant_for_results_that_never_come_do_nothing(web):
 async def test_a_second_enter_takes_no_offer_of_a_failure_that_came_at_once(web):
     async with running(offline=True) as user:
         await user.type("walrus\r\r\r")
-        await user.sees("--offline", "▌ Ask another backend")
+        await user.sees("--offline", "▌ Search the library")
+        await user.step()
+        assert "!lib" not in user.line("❯")
         assert user.app.screen is user.app.main
 
 

@@ -95,7 +95,9 @@ class Listing:
             yield offer("More results", "more", "" if outcome.waiting else "another request")
         if outcome.hidden and not self.with_hidden:
             yield offer(f"Show {len(outcome.hidden)} hidden", "toggle_hidden")
-        yield from remedies.remedies(pane, outcome, bare=bare)
-        if self.saved_matches:
+        is_cut_off = pane.app.core.launch.offline and outcome.failed  # so is every other backend
+        if not is_cut_off:
+            yield from remedies.remedies(pane, outcome, bare=bare)
+        if self.saved_matches or is_cut_off:
             in_library = operators.rewrite(outcome.typed, operators.BANG, "lib")
             yield Offer("Search the library", partial(pane.ask, in_library))
