@@ -51,7 +51,7 @@ def wall(problem: PageProblem) -> PageError:
 
 def check(document: Document, body: bytes = b"", head: Head | None = None) -> Document:
     """Raise PageError if the document is a wall. One that may end at a paywall comes back with a note."""
-    length = sum(len(block.text) for block in document.blocks)
+    length = sum([len(block.text) for block in document.blocks])
     text = "\n".join(block.text for block in document.blocks[-(_WALL if length < _WALL else 8) :])
     text = text[-_WALL:].lower()
     markup = body.decode(errors="replace") if length < _WALL else ""

@@ -70,8 +70,10 @@ def blocks_of(
 
 def _held_back(page: Survey) -> LexborNode | None:
     """The main text, where it is sent hidden for a script to show and little else can be seen."""
+    if not page.hidden:
+        return None
     visible = sum([draft.words for draft in page.drafts if draft.words > _SENTENCE])
-    if visible > _LITTLE_PROSE or not page.hidden:
+    if visible > _LITTLE_PROSE:
         return None
     fullest = max(page.hidden[:_MOST_HIDDEN], key=hidden.words_held_back)
     if hidden.words_held_back(fullest) > max(2 * visible, 2 * _SENTENCE):

@@ -28,18 +28,18 @@ def lines_from(start: LexborNode, characters: int, *, forwards: bool) -> Iterato
     for _ in range(600):
         if node is None or characters <= 0:
             return
-        tag, inner = node.tag, None
-        if tag == "-text":
-            if line := " ".join((node.text_content or "").strip()[:_LONGEST_LINE].split()):
-                characters -= len(line)
+        inner = None
+        if (text := node.text_content) is not None:
+            if text := text.strip():
+                characters -= len(line := " ".join(text[:_LONGEST_LINE].split()))
                 yield line
-        elif tag == "time":
+        elif (tag := node.tag) == "time":
             yield stamp_of(node, "")
         elif tag in ("h2", "h3") and node.css_first("a[href*='/']"):
             return  # What follows is about the page that this links to.
         elif tag not in _UNSEEN:
             inner = node.first_child if forwards else node.last_child
-        node = inner or _beside(node, forwards)
+        node = inner or (node.next if forwards else node.prev) or _beside(node, forwards)
 
 
 def _beside(node: LexborNode | None, forwards: bool) -> LexborNode | None:

@@ -140,7 +140,8 @@ async def read(
                 outcome = await _accepted(core, found) if accept else found
                 best = work = revision = None
                 if not isinstance(outcome, SeekreadError):
-                    core.pages.note_visit(outcome)
+                    if not core.launch.private:  # whose library ends with this command
+                        core.pages.note_visit(outcome)
                     best = await passages.of_page(core, outcome, query, tokens) if query else None
                     revision = await core.revisions.of(outcome) if changes else None
                     if format == "json" or look_up:

@@ -242,12 +242,14 @@ class _Selection:
         """Past the element that holds an article, a long run of links is a list of other pages."""
         drafts, keep = self._drafts, self.keep
         prose = [index for index in compress(range(len(keep)), keep) if _is_prose(drafts[index])]
-        for parent, paragraphs in Counter(self._groups.parents[index] for index in prose).most_common(1):
-            end = self._groups.all[parent].end
-            after = list(compress(drafts[end:], keep[end:]))
-            is_links = 2 * sum(draft.linked for draft in after) > sum(len(draft.text) for draft in after)
-            if paragraphs >= _ARTICLE and prose[-1] < end and len(after) > _REFERENCES and is_links:
-                keep[end:] = [False] * (len(keep) - end)
+        if len(prose) < _ARTICLE or sum(keep[prose[-1] :]) <= _REFERENCES:
+            return
+        [(parent, paragraphs)] = Counter([self._groups.parents[index] for index in prose]).most_common(1)
+        end = self._groups.all[parent].end
+        after = list(compress(drafts[end:], keep[end:]))
+        is_links = 2 * sum(draft.linked for draft in after) > sum(len(draft.text) for draft in after)
+        if paragraphs >= _ARTICLE and prose[-1] < end and len(after) > _REFERENCES and is_links:
+            keep[end:] = [False] * (len(keep) - end)
 
     def _complete_structures(self) -> None:
         """Code is content wherever it stands. A table, a list or a quotation is kept whole or not at all."""
@@ -278,7 +280,8 @@ class _Selection:
         """In a list of goods or pages, a price or a summary is of no use without the name that it is for."""
         drafts, keep = self._drafts, self.keep
         for card in self._groups.all:
-            if card.alike > 2 and card.end - card.start < _LARGEST_CARD and any(keep[card.start : card.end]):
+            is_card = card.alike > 2 and card.end - card.start < _LARGEST_CARD
+            if is_card and 0 < sum(keep[card.start : card.end]) < card.end - card.start:
                 is_heading, linked, index = max(
                     (draft.place.level > 0, draft.linked - draft.pictured, -index)
                     for index, draft in enumerate(drafts[card.start : card.end], card.start)

@@ -22,6 +22,7 @@ LINE_BREAK: Run = ("\n", ())
 NEXT_CELL: Run = (CELL_SEPARATOR, ())
 INDENT: Run = ("\xa0", ())
 
+_START = attrgetter("start")
 # Chinese and Japanese have no spaces, so the end of a line in the source is none either.
 _UNSPACED_BREAK = on_first_use(r"\n(?<=[\u3001-\u9fff\uff01-\uff60]\n)\s*+(?=[\u3001-\u9fff\uff01-\uff60])")
 
@@ -161,11 +162,12 @@ def _set(runs: Iterable[Run], links: Links) -> tuple[str, tuple[Span, ...]]:
         length += len(text)
         gap = " " if raw[-1].isspace() else ""
         fresh = False
-    close(0)
+    if starts:
+        close(0)
     if len(spans) > 1:
         # Reversed, so that of two spans over the same text the outer comes first.
         spans.reverse()
-        spans.sort(key=attrgetter("start"))
+        spans.sort(key=_START)
     return "".join(parts), tuple(spans)
 
 
