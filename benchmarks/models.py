@@ -29,7 +29,7 @@ PASSAGES = 12
 EMBEDDED_PAGES = 50
 IDEAS = ("throw away a folder and what is in it", "why is my program so slow", "cancelaltion of tasks")
 LOCATE_MODEL = "import huggingface_hub as hub; print(hub.snapshot_download({!r}, allow_patterns={!r}))"
-MODEL_FILES = ["config.json", "model.safetensors", "vocab.txt", "tokenizer*", "special_tokens_map.json"]
+MODEL_FILES = ["config.json", "model.safetensors", "tokenizer*", "special_tokens_map.json"]
 
 
 def usual_way(bench: Bench) -> Iterator[Figure]:

@@ -6,7 +6,7 @@ It needs the extra `fit`, and the models.
 import asyncio
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,19 +17,29 @@ from seekread.core import Core
 from seekread.passages import weights
 from seekread.passages.ranking import Candidate, RankedPage, rank_words, with_merits
 from seekread.passages.signs import Matching, Signs
-from seekread.passages.weights import Merits, Senses
+from seekread.passages.weights import Merits, Senses, Verdict, weigh
 from seekread.ranker.cascade import rank_meaning
 from seekread.ranker.joint import FROM_EACH_PAGE, JointRanking
 from seekread.ranker.scorer import Scorer
 
 FOLDS = 5
-SET_WEIGHTS = {"nq": 1.5, "wice": 0.05, "xquad-de": 0.1, "xquad-ru": 0.1, "xquad-zh": 0.1}
-"""Less for the sets whose questions mostly repeat their answers' words."""
+SET_WEIGHTS = {
+    "nq": 2,
+    "qasper": 1.5,
+    "aws": 1.5,
+    "further": 0.6,
+    "wice": 0.15,
+    "xquad-de": 0.1,
+    "xquad-ru": 0.1,
+    "xquad-zh": 0.1,
+}
+"""More for the small sets that people asked, and less for those that mostly repeat their answers' words."""
 # Each weight is drawn toward its guess, and keeps it where no set shows the sign.
 GUESSES = Signs(
     bm25=0.7,
     sentence=2.2,
     beyond_title=2.8,
+    many=0,
     pairs=1.2,
     headings=2.7,
     subject=4,
@@ -53,11 +63,13 @@ GUESSES = Signs(
     votes=0.2,
     snippet=1.5,
 )
-# The models take over half of the signs' work. A thread's question is just what they find most alike.
+# The models take over half of the signs' work. A thread's question, or the title of a cited work, is
+# just what they find most alike.
 BESIDE_SENSES = Signs(*(each / 2 for each in GUESSES))._replace(
-    question=-5, repeats=GUESSES.repeats, accepted=GUESSES.accepted, votes=GUESSES.votes
+    question=-5, back_matter=-6, repeats=GUESSES.repeats, accepted=GUESSES.accepted, votes=GUESSES.votes
 )
-SENSES = Senses(certainty=0.3, likeness=0.8, closeness=1, later_likeness=1)
+SENSES = Senses(likeness=0.5, first_likeness=0.2, closeness=1.2, later_likeness=0.5, later_closeness=0.5)
+VERDICT = Verdict(read=3, logit=1)
 PULL = 0.35
 """For each weight that is fitted, since the more there are, the more easily they learn single questions."""
 
@@ -118,7 +130,7 @@ def fitted(title: str, cases: Sequence[Case], guess: Sequence[float]) -> list[fl
     return fit(cases, start).round(2).tolist()
 
 
-def store(**fitted: Signs | Senses | Merits) -> None:
+def store(**fitted: Signs | Senses | Verdict | Merits) -> None:
     stored = json.loads(weights.PATH.read_bytes()) | {name: each._asdict() for name, each in fitted.items()}
     weights.PATH.write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
     weights.weights.cache_clear()
@@ -145,12 +157,22 @@ async def ranked_together(scorer: Scorer | None, crowd: sets.Crowd) -> dict[int,
     return joint.pages
 
 
-async def within(labelled: sets.Labelled, scorer: Scorer | None) -> list[Case]:
+def signs_and_senses(candidate: Candidate) -> Sequence[float]:
+    return *candidate.signs, *(candidate.senses or ())
+
+
+def score_and_verdict(candidate: Candidate) -> Sequence[float]:
+    return candidate.score - weigh(candidate.verdict, weights.weights().verdict), *candidate.verdict
+
+
+async def within(
+    labelled: sets.Labelled, scorer: Scorer | None, values: Callable[[Candidate], Sequence[float]]
+) -> list[Case]:
     cases = []
     for name, questions in labelled.within.items():
         for question in () if scorer and name.startswith("xquad") else questions:
             matching, found = await ranked(scorer, Matching(question.document, question.query))
-            rows = [((*one.signs, *(one.senses or ())), is_right(question, matching, one)) for one in found]
+            rows = [(values(one), is_right(question, matching, one)) for one in found]
             cases.append(Case.of(name, question, rows))
     return cases
 
@@ -177,10 +199,15 @@ async def main() -> None:
         if (status := await core.ranker.check()).state != "ready":
             raise SystemExit(status.message)
         scorer = core.ranker.scorer
-        store(words=Signs(*fitted("In a page, by words", await within(every, None), GUESSES)))
-        both = fitted("In a page, by meaning", await within(labelled, scorer), [*BESIDE_SENSES, *SENSES])
+        cases = await within(every, None, signs_and_senses)
+        store(words=Signs(*fitted("In a page, by words", cases, GUESSES)))
+        cases = await within(labelled, scorer, signs_and_senses)
+        both = fitted("In a page, by the embedder", cases, [*BESIDE_SENSES, *SENSES])
         store(signs=Signs(*both[: len(GUESSES)]), senses=Senses(*both[len(GUESSES) :]))
-        start = Merits(0.5, 0, 0, 0, 0)
+        cases = await within(labelled, scorer, score_and_verdict)
+        before, *verdict = fitted("In a page, by both models", cases, [1, *VERDICT])
+        store(verdict=Verdict(*(round(each / before, 2) for each in verdict)))
+        start = Merits(0.5, 0, 0, 0, 0, 0, 0)
         by_words = fitted("Across pages, by words", await across(labelled, None), start)
         by_meaning = fitted("Across pages, by meaning", await across(labelled, scorer), start)
         store(across_by_words=Merits(*by_words), across_by_meaning=Merits(*by_meaning))

@@ -127,12 +127,12 @@ class Labelled(NamedTuple):
 
 
 def labelled(corpus: Path, manuals: Path, most: int | None) -> Labelled:
-    """Every set of passages, with at most so many questions of each."""
+    """Every set of passages, with at most so many questions of each public one."""
     names = (*BLIND, "covid", "wice", *(f"xquad-{language}" for language in ("de", "ru", "zh")))
     loaded = {name: public(corpus, f"within-{name}") for name in names}
-    within = {name: questions for name, (_, questions) in loaded.items()}
-    within |= {name: everyday(manuals, name) for name in ON_MANUALS} | {"threads": threads(corpus)}
-    within = {name: questions[:most] for name, questions in within.items()}
+    within = {name: questions[:most] for name, (_, questions) in loaded.items()}
+    within |= {name: everyday(manuals, name) for name in (*ON_MANUALS, "further")}
+    within["threads"] = threads(corpus)
     across = {
         "aws": among_similar(within["aws"], public(corpus, "library-aws")[0], 10),
         "covid": among_similar(within["covid"][:50], loaded["covid"][0], 10),
@@ -155,5 +155,5 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument(
         "--manuals", type=Path, default=Path("/usr/share/doc"), help="holds the pages of everyday.toml"
     )
-    parser.add_argument("--most", type=int, default=100, metavar="N", help="questions of each set (100)")
+    parser.add_argument("--most", type=int, default=100, metavar="N", help="of each public set (100)")
     return parser

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from seekread.document.model import DEFINITION, Block, Document
+from seekread.document.model import DEFINITION, ITEM, Block, Document
 from seekread.passages.letters import Range
 from seekread.passages.split import short_sentences
 from seekread.passages.terms import kept_for_recent_pages
@@ -16,6 +16,10 @@ _LONG_BLOCK = 4 * PASSAGE_CHARS
 """A longer block, such as a file of code, is ranked in parts."""
 _LABEL_CHARS = 80
 _ARGUMENTS = re.compile(r"(?<=\w)\(.*", re.DOTALL)
+_CALLOUTS = frozenset(("note", "tip", "hint", "warning", "caution", "important", "danger"))
+"""Some manuals write these as lesser headings, though their section goes on after them."""
+_BOLD_LEVEL = 7
+_FIELD = re.compile(r"(?:\w+ ){0,2}\w+:\s")
 _BACK_MATTER = re.compile(
     r"[\W\d]*(?:(?:foot|end)notes|references|see also|external links|further reading|bibliography|citations"
     r"|acknowledge?ments?|(?:table of )?contents|related (?:articles|posts|topics|links))\W*",
@@ -42,6 +46,11 @@ class Piece(Struct, frozen=True, gc=False):
     echoes: bool
     """It only repeats a heading, as a list of contents does."""
 
+    @property
+    def section(self) -> object:
+        """The same for all the pieces under one heading, name or byline."""
+        return self.headings, self.names, self.post
+
 
 @kept_for_recent_pages
 def pieces_of(blocks: Sequence[Block]) -> list[Piece]:
@@ -53,8 +62,10 @@ def pieces_of(blocks: Sequence[Block]) -> list[Piece]:
     titles = {block.text for block in blocks if block.kind == "heading"}
     for index, block in enumerate(blocks):
         depth = block.within.count(DEFINITION)
-        if block.kind == "heading" and index + 1 < len(blocks):
-            path = [*(at for at in path if blocks[at].level < block.level), index] if index else []
+        level = _heading_level(blocks, index)
+        above = [at for at in path if (blocks[at].level or _BOLD_LEVEL) < level] if level else path
+        if level and not (path and above == path and block.text.rstrip(":").lower() in _CALLOUTS):
+            path = [*above, index] if index else []
             headings, defined = tuple(path[-2:]), {}
             back_matter = any(_BACK_MATTER.fullmatch(blocks[at].text) for at in path)
         elif block.kind == "byline":
@@ -62,24 +73,28 @@ def pieces_of(blocks: Sequence[Block]) -> list[Piece]:
             path, headings, back_matter = [], (), False
         elif block.kind == "term" and _is_defined(blocks, index):
             together = defined.get(depth + 1, ()) if blocks[index - 1].kind == "term" else ()
+            if depth and block.text.endswith(":"):  # such as "Parameters:", which names nothing
+                defined[depth + 1] = defined.get(depth, ())
+                continue
             defined[depth + 1] = (*together[:3], index)
         else:
             names = defined.get(depth, ())
             place = byline, post, back_matter, block.text in titles
             for start, end in _parts(block):
                 pieces.append(Piece(index, start, end, headings, names, opens, *place))
-                opens = False
+                opens = opens and _is_preamble(block)
             continue
         opens = True
     return pieces
 
 
 def in_context(document: Document, piece: Piece, text: str) -> str:
-    """The text under its title, headings and name, which is how a model reads it."""
+    """The text under a line of its title, headings and name, which is how a model reads it."""
     blocks = document.blocks
     names = (_ARGUMENTS.sub("", blocks[name].text) for name in piece.names[:1])
     labels = (document.title, *(blocks[heading].text for heading in piece.headings), *names)
-    return f"{' > '.join(label[:_LABEL_CHARS] for label in labels if label)}: {text}"
+    line = " > ".join(label[:_LABEL_CHARS] for label in labels if label).replace("\n", " ")
+    return f"{line}:\n{text}"
 
 
 def heading_of(blocks: Sequence[Block], piece: Piece) -> str:
@@ -87,6 +102,30 @@ def heading_of(blocks: Sequence[Block], piece: Piece) -> str:
     above = piece.names[:1] or piece.headings[-1:]
     text = " ".join(blocks[above[0]].text.split()) if above else ""
     return _ARGUMENTS.sub("(…)", text) if piece.names and len(text) > _LABEL_CHARS else text
+
+
+def _heading_level(blocks: Sequence[Block], index: int) -> int:
+    """Or 0, if it starts no section. A short bold line over plain text is a heading in all but markup."""
+    block = blocks[index]
+    if index + 1 == len(blocks):
+        return 0
+    if block.kind == "heading":
+        return block.level
+    following = blocks[index + 1]
+    heads = _is_bold_line(block) and following.kind == "paragraph" and not _is_bold_line(following)
+    return _BOLD_LEVEL if heads and index and not block.within.strip(ITEM) else 0
+
+
+def _is_bold_line(block: Block) -> bool:
+    if block.kind != "paragraph" or not block.spans or len(block.text) > 2 * _LABEL_CHARS:
+        return False
+    bold = sum(span.end - span.start for span in block.spans if span.kind == "strong")
+    return bold > 0.7 * len(block.text) and block.text[-1] not in ".!"
+
+
+def _is_preamble(block: Block) -> bool:
+    """A line such as "Default: 30", which may stand before a section's first words."""
+    return len(block.text) < _LABEL_CHARS and bool(_FIELD.match(block.text))
 
 
 def _is_defined(blocks: Sequence[Block], term: int) -> bool:

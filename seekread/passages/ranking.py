@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from seekread.document.model import Document
 from seekread.passages.passage import Passage
 from seekread.passages.signs import Matching, Signs, term_weights
-from seekread.passages.weights import Merits, Senses, weigh, weights
+from seekread.passages.weights import Merits, Senses, Verdict, weigh, weights
 
 _LATER_RESULT = 0.02
 """What a page loses for each place down the results, so that the search's own order settles ties."""
@@ -19,7 +19,8 @@ class Candidate(NamedTuple):
     score: float
     signs: Signs
     senses: Senses | None = None
-    """If the models have read it."""
+    """If the embedder has read it."""
+    verdict: Verdict = Verdict()
 
 
 class RankedPage(NamedTuple):
@@ -73,8 +74,8 @@ def with_merits(pages: Mapping[int, RankedPage]) -> list[tuple[int, Candidate, M
             sum(worths[term] for term in terms) / (sum(worths) or 1)
             for terms in (matching.found_in(candidate.piece), matching.found_near(candidate.piece))
         )
-        senses = candidate.senses or Senses()
-        return Merits(candidate.score, share, share_near, senses.likeness, senses.closeness)
+        senses, (read, logit, *_) = candidate.senses or Senses(), candidate.verdict
+        return Merits(candidate.score, share, share_near, senses.likeness, senses.closeness, read, logit)
 
     return [
         (number, candidate, merits_of(page.matching, candidate))

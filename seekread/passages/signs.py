@@ -36,6 +36,7 @@ _VOTES = re.compile(r"· ([\d,]{1,9}) (?:vote|point)")
 _NEIGHBOURS = 8
 """The most characters between two words that count as side by side."""
 _SHORTEST_EXCERPT = 30
+_FEW_TERMS = 3
 _K1, _B = 1.2, 0.75
 
 
@@ -47,6 +48,8 @@ class Signs(NamedTuple):
     """The share in its best sentence."""
     beyond_title: float
     """Its share of the terms that the page's title lacks."""
+    many: float
+    """How many terms it has beyond the first few. It takes a long query, such as a pasted statement."""
     pairs: float
     """The fraction of the query's neighbouring terms that it has side by side."""
     headings: float
@@ -136,7 +139,9 @@ class Matching:
         in_headings, in_name = self._labelled(piece.headings), self._labelled(piece.names)
         terms = len(self.terms) or 1
         is_first = not at or self.pieces[at - 1].headings != piece.headings
-        needs_number = self._wants_number and not piece.back_matter
+        # A manual may have a section on footnotes, and a question may be about it.
+        back_matter = piece.back_matter and not in_headings
+        needs_number = self._wants_number and not back_matter
         byline = "" if piece.byline is None else blocks[piece.byline].text
         question = piece.post == 1 and self.pieces[-1].post > 1
         votes = _VOTES.search(byline) if byline and not question else None
@@ -144,6 +149,7 @@ class Matching:
             bm25=self._bm25(hits, length) if hits else 0,
             sentence=max(self._sentence_shares(at)[1]) if len(found) > 1 else self._share(found),
             beyond_title=self._share(found - self._in_title) / max(self._beyond_title, 1e-6),
+            many=max(0, len(found) - _FEW_TERMS),
             pairs=_pairs(hits) / (terms - 1) if len(found) > 1 else 0,
             headings=len(in_headings) / terms,
             subject=is_first and len(self._labelled(piece.headings[-1:])) == terms,
@@ -156,7 +162,7 @@ class Matching:
             position=math.log1p(self._starts[at] / 500),
             opens=piece.opens,
             opens_definition=piece.opens and bool(piece.names),
-            back_matter=piece.back_matter,
+            back_matter=back_matter,
             code=block.kind == "code",
             row=block.kind == "row",
             links=piece.echoes or (_linked(block) if length == len(block.text) else 0),

@@ -14,16 +14,27 @@ PATH = Path(__file__).with_name("weights.json")
 
 
 class Senses(NamedTuple):
-    """What the models make of a passage and a query."""
+    """What the embedder makes of a passage and a query. Each is ten times a cosine."""
 
-    certainty: float = 0
-    """How far the cross-encoder's logit is above the level at which it starts to tell of an answer."""
     likeness: float = 0
-    """Ten times the cosine of their vectors."""
+    """Of their vectors."""
+    first_likeness: float = 0
+    """The same, for the passage's first sentence."""
     closeness: float = 0
-    """Ten times the mean, for the query's tokens, of the cosine of the passage's nearest."""
+    """The mean, for the query's tokens, of the passage's nearest."""
     later_likeness: float = 0
     """For the opening of a section or definition, how much more alike a later part of it is."""
+    later_closeness: float = 0
+
+
+class Verdict(NamedTuple):
+    """What changes a passage's score once the cross-encoder has read it."""
+
+    read: float = 0
+    logit: float = 0
+    by_words: float = 0
+    """Its score by words. The cross-encoder has seen those too, so they now count for less."""
+    likeness: float = 0
 
 
 class Merits(NamedTuple):
@@ -35,6 +46,9 @@ class Merits(NamedTuple):
     """With its name, its headings and its page's title."""
     likeness: float
     closeness: float
+    read: float
+    """By the cross-encoder."""
+    logit: float
 
 
 class RankingWeights(NamedTuple):
@@ -42,6 +56,7 @@ class RankingWeights(NamedTuple):
     signs: Signs
     """Beside the senses."""
     senses: Senses
+    verdict: Verdict
     across_by_words: Merits
     across_by_meaning: Merits
 

@@ -5,12 +5,13 @@ Every step raises ModelsFailed.
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from seekread.passages.language import is_english_page, may_be_english
 from seekread.passages.pieces import PASSAGE_CHARS, in_context
 from seekread.passages.ranking import Candidate, RankedPage, best_first, by_signs
 from seekread.passages.signs import Matching
-from seekread.passages.weights import Senses, weigh, weights
+from seekread.passages.weights import Senses, Verdict, weigh, weights
 from seekread.ranker.scorer import Scorer
 
 SKETCHED, COMPARED, JUDGED = 400, 40, 8
@@ -21,7 +22,7 @@ _MOST_PIECES = 5000
 _SKETCH = 18
 """What a sketch is worth beside the score by words."""
 _LATER_SKETCH = 0.5
-_TELLING_LOGIT = -2.0
+_OPENING_CHARS, _MOST_SEQUELS = 350, 3
 _UNRELATED = 0.12
 """A piece with a lower cosine, and none of the words, has nothing to do with the query."""
 
@@ -55,11 +56,12 @@ async def compared(scorer: Scorer, page: RankedPage, most: int) -> RankedPage:
     """The first pieces of a page that was sketched, as the embedder orders them."""
     matching, candidates = page.matching, page.candidates[:most]
     cosines = await scorer.compare(matching.query, [_text(matching, each.piece) for each in candidates])
-    later = _later(matching, candidates, [likeness for likeness, _ in cosines])
+    later_wholes = _later(matching, candidates, [alike.whole for alike in cosines])
+    later_tokens = _later(matching, candidates, [alike.tokens for alike in cosines])
     related = (
-        _scored(each, Senses(0, 10 * likeness, 10 * closeness, 10 * gain))
-        for each, (likeness, closeness), gain in zip(candidates, cosines, later, strict=True)
-        if likeness > _UNRELATED or each.signs.covered
+        _sensed(each, Senses(*(10 * value for value in (*alike, *gains))))
+        for each, alike, *gains in zip(candidates, cosines, later_wholes, later_tokens, strict=True)
+        if alike.whole > _UNRELATED or each.signs.covered
     )
     return RankedPage(matching, best_first(related))
 
@@ -67,34 +69,33 @@ async def compared(scorer: Scorer, page: RankedPage, most: int) -> RankedPage:
 async def judged(
     scorer: Scorer, query: str, pages: Mapping[int, RankedPage], chosen: Sequence[tuple[int, int]]
 ) -> dict[int, RankedPage]:
-    """The pages, once the cross-encoder has read the chosen pieces. Each is named with its page's number.
-
-    It can only raise a piece: a low logit says little, since any answer in other words gets one.
-    """
-    logits = await scorer.judge(query, [_text(pages[number].matching, piece) for number, piece in chosen])
-    certainties = {place: logit - _TELLING_LOGIT for place, logit in zip(chosen, logits, strict=True)}
-
-    def raised(number: int, candidate: Candidate) -> Candidate:
-        certainty, senses = certainties.get((number, candidate.piece), 0), candidate.senses
-        if senses and certainty > 0:
-            return _scored(candidate, senses._replace(certainty=certainty))
-        return candidate
-
+    """The pages, once the cross-encoder has read the chosen pieces. Each is named with its page's number."""
+    texts = [_with_sequel(pages[number].matching, piece) for number, piece in chosen]
+    logits = dict(zip(chosen, await scorer.judge(query, texts), strict=True))
     return {
-        number: RankedPage(page.matching, best_first(raised(number, each) for each in page.candidates))
+        number: page._replace(
+            candidates=best_first(_judged(each, logits.get((number, each.piece))) for each in page.candidates)
+        )
         for number, page in pages.items()
     }
 
 
-def _scored(candidate: Candidate, senses: Senses) -> Candidate:
+def _sensed(candidate: Candidate, senses: Senses) -> Candidate:
     score = weigh(candidate.signs, weights().signs) + weigh(senses, weights().senses)
     return candidate._replace(score=score, senses=senses)
+
+
+def _judged(candidate: Candidate, logit: float | None) -> Candidate:
+    if logit is None or not candidate.senses:
+        return candidate
+    verdict = Verdict(1, logit, weigh(candidate.signs, weights().words), candidate.senses.likeness)
+    return candidate._replace(score=candidate.score + weigh(verdict, weights().verdict), verdict=verdict)
 
 
 def _later(matching: Matching, candidates: Sequence[Candidate], scores: Sequence[float]) -> list[float]:
     """For a piece that opens a section or a definition, how much higher another part of that scores."""
     pieces = [matching.pieces[each.piece] for each in candidates]
-    sections = [(piece.headings, piece.names, piece.post) for piece in pieces]
+    sections = [piece.section for piece in pieces]
     highest: dict[object, float] = {}
     for section, score in zip(sections, scores, strict=True):
         highest[section] = max(score, highest.get(section, score))
@@ -106,6 +107,16 @@ def _later(matching: Matching, candidates: Sequence[Candidate], scores: Sequence
 
 def _text(matching: Matching, piece: int) -> str:
     return in_context(matching.document, matching.pieces[piece], matching.passage(piece).text)
+
+
+def _with_sequel(matching: Matching, at: int) -> str:
+    """A short opening says little alone, so it is read with what follows it, as it will be on screen."""
+    document, piece, text = matching.document, matching.pieces[at], matching.passage(at).text
+    if piece.opens and len(text) < _OPENING_CHARS:
+        following = matching.pieces[at + 1 : at + 1 + _MOST_SEQUELS]
+        sequels = takewhile(lambda each: each.section == piece.section, following)
+        text = " ".join([text, *(document.blocks[each.block].text for each in sequels)])[:_OPENING_CHARS]
+    return in_context(document, piece, text)
 
 
 def _considered(matching: Matching, most: int) -> tuple[list[Candidate], list[str]]:

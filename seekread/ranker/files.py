@@ -2,9 +2,11 @@
 
 import hashlib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from seekread import locations
+
+T = TypeVar("T")
 
 
 class ModelFile(NamedTuple):
@@ -27,24 +29,42 @@ class ModelFile(NamedTuple):
         return size_of(path) == self.size and digest(path) == self.sha256
 
 
-_CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"
+_EMBEDDER = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 VOCABULARY = ModelFile(
-    *_CROSS_ENCODER, "vocab.txt", 231_508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"
-)
-JUDGE_WEIGHTS = ModelFile(
-    *_CROSS_ENCODER,
-    "model.safetensors",
-    90_870_598,
-    "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+    *_EMBEDDER, "vocab.txt", 231_508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"
 )
 EMBEDDER = ModelFile(
-    "Xenova/all-MiniLM-L6-v2",
-    "751bff37182d3f1213fa05d7196b954e230abad9",
+    *_EMBEDDER,
     "onnx/model_quantized.onnx",
     22_972_370,
     "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 )
-FILES = (VOCABULARY, EMBEDDER, JUDGE_WEIGHTS)
+_CROSS_ENCODER = "mixedbread-ai/mxbai-rerank-xsmall-v1", "b5c6e9da73abc3711f593f705371cdbe9e0fe422"
+JUDGE_TOKENIZER = ModelFile(
+    *_CROSS_ENCODER,
+    "tokenizer.json",
+    8_649_139,
+    "305674b4d785287feecfb5f73f24aa75e9b57c87c579cfe24fbd207987d4b4c4",
+)
+JUDGE_WEIGHTS = ModelFile(
+    *_CROSS_ENCODER,
+    "model.safetensors",
+    141_685_186,
+    "a29bc212faf59c136ad0fd5712ecd2346e7b32c44a25b690625bc9ecebb14b8f",
+)
+FILES = (VOCABULARY, EMBEDDER, JUDGE_TOKENIZER, JUDGE_WEIGHTS)
+
+
+class Prepared(NamedTuple, Generic[T]):
+    """What is made from the published files, as contents or as paths."""
+
+    embedder: T
+    sketches: T
+    judge: T
+    tokenizer: T
+    word_table: T
+    runtime: T
+    """The version of onnxruntime that optimised the embedder. Another may not read its work."""
 
 
 def own_folder() -> Path:
@@ -54,7 +74,7 @@ def own_folder() -> Path:
 
 def prepared_folder() -> Path:
     """Raise its number when the same files would be prepared differently."""
-    return own_folder() / "prepared-1"
+    return own_folder() / "prepared-2"
 
 
 def partial(path: Path) -> Path:

@@ -17,14 +17,29 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from seekread.ranker.requests import DIMENSIONS, Compare, Distances, Embed, Judge, Nearest, Request, Sketch
-from seekread.ranker.wordpiece import SEPARATOR, START, UNKNOWN, WordPiece
+from seekread.ranker.files import Prepared
+from seekread.ranker.judge import CrossEncoder
+from seekread.ranker.requests import (
+    DIMENSIONS,
+    Compare,
+    Cosines,
+    Distances,
+    Embed,
+    Judge,
+    Nearest,
+    Request,
+    Sketch,
+)
+from seekread.ranker.wordpiece import FULL_STOP, SEPARATOR, START, UNKNOWN, WordPiece
 
 onnxruntime.disable_telemetry_events()  # on Windows the variable is not enough
 
+RUNTIME: bytes = onnxruntime.__version__.encode()
 Floats = NDArray[np.float32]
 Tokens = NDArray[np.intp]
-_QUERY_TOKENS, _TEXT_TOKENS, _PAIR_TOKENS = 64, 160, 256
+_QUERY_TOKENS, _TEXT_TOKENS = 64, 160
+_SHORTEST_SENTENCE = 8
+"""In tokens. An earlier full stop is more likely part of a name."""
 _COMMONEST_WEIGHT = 3
 """Caps the weight of a query's token in a sketch, or one that the page lacks would outweigh the rest."""
 _SAME_SENSE = 0.7
@@ -32,13 +47,18 @@ _SAME_SENSE = 0.7
 _OUTLINE_WORDS = DIMENSIONS // 64
 
 
-def session(path: Path, *, optimised: bool = False) -> Any:
+def session(path: Path, *, optimised_copy: Path | None = None) -> Any:
+    """Optimising a graph takes longer than loading it, so that is done once, when a copy is asked for."""
     options = onnxruntime.SessionOptions()
     # Texts run side by side instead, one to a thread, which needs no padding and leaves no thread spinning.
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for each length of text
-    if optimised:
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    levels = onnxruntime.GraphOptimizationLevel
+    # The highest level would tie the copy to this processor.
+    options.graph_optimization_level = (
+        levels.ORT_ENABLE_EXTENDED if optimised_copy else levels.ORT_DISABLE_ALL
+    )
+    options.optimized_model_filepath = str(optimised_copy or "")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
@@ -63,11 +83,12 @@ class _Reading(NamedTuple):
 
 
 class Inference:
-    def __init__(self, vocabulary: Path, embedder: Path, judge: Path, sketches: Path, threads: int) -> None:
+    def __init__(self, vocabulary: Path, prepared: Prepared[Path], threads: int) -> None:
         self._threads = ThreadPoolExecutor(threads)
-        self._embedder, self._judge = session(embedder), session(judge, optimised=True)
+        self._embedder = session(prepared.embedder)
+        self._judge = CrossEncoder(session(prepared.judge), prepared.tokenizer, prepared.word_table)
         self._tokens = WordPiece(vocabulary.read_text("utf-8")).tokens
-        self._sketches = np.load(sketches)
+        self._sketches = np.fromfile(prepared.sketches, np.int8).reshape(-1, DIMENSIONS)
         self._read_query = lru_cache(maxsize=8)(self._read)
 
     def answer(self, request: Request) -> object:
@@ -77,8 +98,7 @@ class Inference:
             case Compare(query, texts):
                 return list(self._threads.map(partial(self._compared, self._read_query(query)), texts))
             case Judge(query, texts):
-                asked = [START, *self._tokens(query)[:_QUERY_TOKENS], SEPARATOR]
-                return list(self._threads.map(partial(self._logit, asked), texts))
+                return list(self._threads.map(partial(self._judge.logit, query), texts))
             case Embed(texts):
                 vectors = np.array([each.whole for each in self._threads.map(self._read, texts)])
                 scaled = np.round(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True))
@@ -93,15 +113,17 @@ class Inference:
         vectors = embedded(self._embedder, np.array([tokens], np.int64))[0]
         return _Reading(unit(vectors.mean(axis=0)), unit(vectors[1:-1] if len(tokens) > 2 else vectors))
 
-    def _compared(self, asked: _Reading, text: str) -> tuple[float, float]:
+    def _compared(self, asked: _Reading, text: str) -> Cosines:
         told = self._read(text)
-        return float(told.whole @ asked.whole), float((told.tokens @ asked.tokens.T).max(axis=0).mean())
-
-    def _logit(self, asked: list[int], text: str) -> float:
-        told = [*self._tokens(text)[: _PAIR_TOKENS - len(asked) - 1], SEPARATOR]
-        pair = {"ids": asked + told, "types": [0] * len(asked) + [1] * len(told)}
-        inputs = {name: np.array([row], np.int64) for name, row in pair.items()}
-        return float(self._judge.run(None, inputs)[0].item())
+        labels, _, passage = text.partition("\n")
+        start, tokens = len(self._tokens(labels)), self._tokens(passage)
+        stops = (at for at, token in enumerate(tokens, 1) if token == FULL_STOP and at >= _SHORTEST_SENTENCE)
+        sentence = told.tokens[min(start, len(told.tokens) - 1) : start + next(stops, len(tokens)) + 1]
+        return Cosines(
+            whole=float(told.whole @ asked.whole),
+            first_sentence=float(unit(sentence.mean(axis=0)) @ asked.whole),
+            tokens=float((told.tokens @ asked.tokens.T).max(axis=0).mean()),
+        )
 
     def _sketch(self, query: str, texts: Sequence[str]) -> list[float]:
         """A token weighs by its rarity among the texts."""

@@ -1,6 +1,6 @@
 """What the models' process is asked. Each request is one frame, and so is its answer."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -15,19 +15,28 @@ class Started(Struct, frozen=True):
     file: str = ""
 
 
+class Cosines(NamedTuple):
+    """How alike a text is to the query."""
+
+    whole: float
+    first_sentence: float
+    tokens: float
+    """The mean, for the query's tokens, of the cosine of the text's nearest."""
+
+
 class _Scoring(Struct, frozen=True, tag=True):
-    """The answer is a number for each text, or for `Compare` two."""
+    """The answer is a number for each text, or for `Compare` its `Cosines`."""
 
     query: str
     texts: list[str]
 
 
 class Sketch(_Scoring, frozen=True):
-    """As `Compare`, summed, but with each word taken alone: rough, and a hundred times quicker."""
+    """As `Compare`, in one number, but with each word taken alone: rough, and a hundred times quicker."""
 
 
 class Compare(_Scoring, frozen=True):
-    """The cosine of the texts' vectors, and the mean for the query's tokens of each one's best cosine."""
+    """By the embedder. The first line of each text is its title and headings."""
 
 
 class Judge(_Scoring, frozen=True):

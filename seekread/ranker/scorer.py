@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from seekread.ranker.models import Models
-from seekread.ranker.requests import Compare, Judge, Sketch
+from seekread.ranker.requests import Compare, Cosines, Judge, Sketch
 
 T = TypeVar("T")
 
@@ -23,8 +23,8 @@ class Scorer:
         """These depend on the other texts, so they are not kept."""
         return await self._asked(Sketch(query, texts), list[float])
 
-    async def compare(self, query: str, texts: Sequence[str]) -> list[tuple[float, float]]:
-        return await self._each(Compare, query, texts, list[tuple[float, float]])
+    async def compare(self, query: str, texts: Sequence[str]) -> list[Cosines]:
+        return await self._each(Compare, query, texts, list[Cosines])
 
     async def judge(self, query: str, texts: Sequence[str]) -> list[float]:
         return await self._each(Judge, query, texts, list[float])

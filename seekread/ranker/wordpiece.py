@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import chain
 
-UNKNOWN, START, SEPARATOR = 100, 101, 102
+UNKNOWN, START, SEPARATOR, FULL_STOP = 100, 101, 102, 1012
 _LONGEST_WORD = 100
 _HAN = "\u3400-\u9fff"
 _WORD_OR_MARK = re.compile(rf"[^\W_{_HAN}]+|\S")

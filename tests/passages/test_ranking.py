@@ -58,6 +58,40 @@ def test_a_heading_or_a_name_leads_to_the_text_under_it():
     assert [(each.block, each.heading) for each in found] == [(3, "Tide tables"), (6, "harbour.depth(at)")]
 
 
+def bold(text):
+    return Block("paragraph", text, (Span(0, len(text), "strong"),))
+
+
+def test_a_bold_line_is_a_heading_unless_it_is_a_sentence():
+    document = page(FILLER, bold("Late fees"), "Ten cents a day.", bold("We never waive a deposit."), FILLER)
+
+    assert (best(document, "late fees").text, best(document, "late fees").heading) == (
+        "Ten cents a day.",
+        "Late fees",
+    )
+    assert best(document, "deposit").text == "We never waive a deposit."
+
+
+@pytest.mark.parametrize(("level", "heading"), [(3, "Watering"), (2, "Warning")])
+def test_a_callout_does_not_end_its_section_but_a_section_of_that_name_does(level, heading):
+    document = page(
+        Block("heading", "Watering", level=2), FILLER, Block("heading", "Warning", level=level), "Ferns rot."
+    )
+
+    assert best(document, "ferns").heading == heading
+
+
+def test_a_definitions_parameters_keep_its_name():
+    document = page(
+        Block("term", "connect(path)"),
+        Block("paragraph", "Opens a database.", within=":"),
+        Block("term", "Parameters:", within=":"),
+        Block("paragraph", "timeout: how long to wait for a lock.", within="::"),
+    )
+
+    assert best(document, "timeout").heading == "connect(path)"
+
+
 def test_a_question_for_a_number_prefers_one_and_references_come_last():
     document = page(
         "The bridge was opened by the mayor, to applause.",
@@ -67,6 +101,17 @@ def test_a_question_for_a_number_prefers_one_and_references_come_last():
     )
 
     assert [each.block for each in by_words(document, "when was the bridge opened")] == [2, 1, 4]
+
+
+def test_a_section_on_footnotes_is_no_back_matter_to_one_who_asks_about_them():
+    document = page(
+        "Tables and footnotes are described below.",
+        Block("heading", "Footnotes", level=2),
+        "Write a caret between square brackets.",
+    )
+
+    assert not Matching(document, "how to write footnotes").signs(1).back_matter
+    assert Matching(document, "square brackets").signs(1).back_matter
 
 
 def test_a_thread_gives_its_accepted_answer_before_the_question_or_a_quotation_of_it():

@@ -127,7 +127,7 @@ def test_the_commands_download_check_and_remove_the_real_models(home, server, tm
         server.on(file.on_hub, content)
     (note := tmp_path / "note.md").write_text("Dogs need a walk every day, and fresh water in their bowl.")
     run_seekread("add", note)
-    assert "The download is 114 MB." in run_seekread("ranker", "status").stdout
+    assert "The download is 174 MB." in run_seekread("ranker", "status").stdout
 
     assert run_seekread("ranker", "download").returncode == 0
     assert "by their meaning" in run_seekread("ranker", "status").stdout

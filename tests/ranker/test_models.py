@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import sys
+from hashlib import sha256
 
 import pytest
 
@@ -54,15 +55,19 @@ async def test_the_models_find_an_answer_that_has_none_of_the_words(models, core
     assert await best_text(core) == ANSWER
 
 
-async def test_the_converted_cross_encoder_gives_its_published_scores(models, core):
+async def test_the_converted_cross_encoder_scores_as_the_published_one_does(models, core):
     texts = [
         "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.",
         "Berlin is well known for its museums.",
+        # The answer is over 128 tokens from the question, where distances share buckets.
+        "Its ﬁrst café opened long ago, and trams ran by it. " * 9
+        + "Today about 3.7 million people live in Berlin.",
     ]
 
     scores = await core.ranker.scorer.judge("How many people live in Berlin?", texts)
 
-    assert scores == pytest.approx([8.607, -4.320], abs=0.5)
+    # From sentence-transformers, in 32 bits.
+    assert scores == pytest.approx([1.913, -1.682, 0.399], abs=0.25)
 
 
 def test_text_is_split_as_bert_splits_it():
@@ -72,6 +77,23 @@ def test_text_is_split_as_bert_splits_it():
     assert " ".join(vocabulary.split("\n")[token] for token in tokens) == (
         "cafe una ##ffa ##ble os . cpu _ count ( ) 北 京 [UNK]"
     )
+
+
+async def test_the_titles_of_cited_works_come_after_the_text(models, core):
+    found = "Pupils with under seven hours of sleep scored a fifth less in a memory test the next day."
+    blocks = (
+        Block("heading", "Rest and learning", level=1),
+        Block("heading", "Results", level=2),
+        Block("paragraph", found),
+        Block("heading", "References", level=2),
+        Block("paragraph", "How lack of sleep affects memory: a review. Journal of Examples 12, 34-56."),
+    )
+
+    passages = await core.ranker.best(
+        Document("https://example.org/", blocks), "does lack of sleep affect memory"
+    )
+
+    assert passages[0].text == found
 
 
 async def test_after_the_judged_passages_come_the_rest_that_have_the_words(models, core):
@@ -92,6 +114,7 @@ async def test_across_pages_the_answer_beats_a_page_that_only_has_the_words(mode
     )
 
     await asyncio.gather(comparison.add(0, wordy), comparison.add(1, page(*TEXTS)), comparison.add(2, page()))
+    await comparison.refine()
 
     number, passage = comparison.ranked()[0]
     assert (number, passage.text) == (1, ANSWER)
@@ -148,6 +171,7 @@ async def test_the_setting_switches_the_models_off(models, home, core):
 @pytest.mark.parametrize("harm", [flip_a_bit, os.unlink])
 async def test_a_damaged_model_falls_back_to_words_and_says_so_until_it_is_mended(harm, models, core):
     harm(path := files.EMBEDDER.path(models))
+    harm(next(files.prepared_folder().glob("*.embedder")))
 
     assert await best_text(core, "permissions") == TEXTS[1]
     assert await best_text(core) is None
@@ -163,12 +187,21 @@ async def test_a_folder_of_the_users_stands_in_and_what_is_prepared_mends_itself
     (home / "settings.toml").write_text(f"ranker.folder = '{ranking_models.published()}'")
     for file in files.FILES:
         file.path(models).unlink()
-    flip_a_bit(next(files.prepared_folder().glob("*.onnx")))
+    flip_a_bit(next(files.prepared_folder().glob("*.judge")))
 
     assert await best_text(core) == ANSWER
     assert await core.ranker.remove() > 0
     assert not models.exists()
     assert core.ranker.status().state == "ready"
+
+
+async def test_what_another_onnxruntime_prepared_is_prepared_again(models, core):
+    noted = next(files.prepared_folder().glob("*.runtime"))
+    noted.unlink()
+    noted.with_stem(sha256(b"1.0").hexdigest()).write_bytes(b"1.0")
+
+    assert await best_text(core) == ANSWER
+    assert list(files.prepared_folder().glob("*.runtime")) == [noted]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It stops a process with a signal.")

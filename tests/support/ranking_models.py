@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from seekread.ranker.files import FILES
+from seekread.ranker.files import FILES, prepared_folder
 from seekread.ranker.models import PACKAGES
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "seekread-tests" / "models"
@@ -28,9 +28,9 @@ def published():
 
 def install(home):
     """As if they had been downloaded there. The files are links, so unlink one before writing to it."""
-    for path in published().rglob("*"):
-        if path.is_file() and not path.name.startswith("."):
-            link = home / "models" / path.relative_to(CACHE)
-            link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to(path)
+    prepared = (published() / prepared_folder().name).glob("[!.]*")
+    for path in (*prepared, *(file.path(CACHE) for file in FILES)):
+        link = home / "models" / path.relative_to(CACHE)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(path)
     return home / "models"

@@ -30,7 +30,7 @@ async def listing(user, typed="walrus"):
 async def test_the_offer_is_made_once_with_its_size_and_takes_no_key(web):
     async with running(size=(80, 24)) as user:
         await listing(user)
-        assert "114 MB" in user.line(DOWNLOAD)
+        assert "174 MB" in user.line(DOWNLOAD)
         await user.press("enter")
         await user.sees("READ")
         await user.press("s")
@@ -40,7 +40,7 @@ async def test_the_offer_is_made_once_with_its_size_and_takes_no_key(web):
         await listing(user)
         assert DOWNLOAD not in user.screen
         await user.type(":download the mod")
-        await user.sees(DOWNLOAD, "114 MB")
+        await user.sees(DOWNLOAD, "174 MB")
     assert not asked_of_the_hub(web)
 
 
