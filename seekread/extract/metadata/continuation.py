@@ -3,7 +3,7 @@
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 from seekread.extract.html.walk.links import Links
 
@@ -19,8 +19,16 @@ def next_page(url: str, canonical: str, tree: LexborHTMLParser) -> str:
         (own, *reading) for own in dict.fromkeys((url, canonical)) if own for reading in _readings(own)
     ]
     numbers = {number + 1 for _, _, number, _ in readings}
+    # A selector is tried on every element, so it opens with the test that most of them fail.
+    selector = ",".join(
+        f'[href*="{n}"]:is(link[rel~=next],a:is([rel~=next],[href$="{n}"],[href$="{n}/"],'
+        f'[href*="{n}.htm"],[href*="={n}&"]))'
+        for n in numbers
+    )
     links: Links | None = None
-    for node in _numbered_links(tree, numbers)[-_MOST_LINKS:] if readings else ():
+    for node in (
+        tree.css(f":is({selector})" if len(numbers) > 1 else selector)[-_MOST_LINKS:] if readings else ()
+    ):
         is_next = "next" in (node.attrs.get("rel") or "")
         label, href = node.text().strip(), node.attrs.get("href") or ""
         if not is_next and label.removeprefix("0") not in map(str, numbers) and "page" not in href:
@@ -33,14 +41,6 @@ def next_page(url: str, canonical: str, tree: LexborHTMLParser) -> str:
                 if (place, number) == (own_place, own_number + 1) and (not is_bare or place.count("-") > 1):
                     return target
     return ""
-
-
-def _numbered_links(tree: LexborHTMLParser, numbers: set[int]) -> list[LexborNode]:
-    """A selector is tried on every element, so it opens with the tests that most of them fail."""
-    anywhere = ",".join(f'[href*="{n}"]' for n in numbers)
-    numbered = ",".join(f'[href$="{n}"],[href$="{n}/"],[href*="{n}.htm"],[href*="={n}&"]' for n in numbers)
-    declared = tree.head.css("link[rel~=next]") if tree.head else []
-    return declared + tree.css(f"a:is({anywhere}):is([rel~=next],{numbered})")
 
 
 def _readings(url: str) -> list[tuple[str, int, bool]]:
