@@ -66,7 +66,7 @@ GUESSES = Signs(
 # The models take over half of the signs' work. A thread's question, or the title of a cited work, is
 # just what they find most alike.
 BESIDE_SENSES = Signs(*(each / 2 for each in GUESSES))._replace(
-    question=-5, back_matter=-6, repeats=GUESSES.repeats, accepted=GUESSES.accepted, votes=GUESSES.votes
+    question=-5, back_matter=-10, repeats=GUESSES.repeats, accepted=GUESSES.accepted, votes=GUESSES.votes
 )
 SENSES = Senses(likeness=0.5, first_likeness=0.2, closeness=1.2, later_likeness=0.5, later_closeness=0.5)
 VERDICT = Verdict(read=3, logit=1)
