@@ -53,7 +53,7 @@ def test_search_loads_no_screen_no_reader_and_one_backend(server, monkeypatch):
 @pytest.mark.parametrize("format", ["markdown", "json"])
 def test_read_loads_no_screen_and_leaves_parsing_to_its_worker(server, format):
     loaded = loaded_by_command("read", server.on("/", article()), "--format", format)
-    assert not loaded & (SCREEN | PARSERS | SELDOM_NEEDED)
+    assert not loaded & {*SCREEN, *PARSERS, *SELDOM_NEEDED, "lxml", "socksio"}
     assert ("markdownify" in loaded) == (format == "markdown")
 
 

@@ -8,10 +8,10 @@ from unicodedata import category
 
 from msgspec.structs import replace
 
-from seekread.document.deferred import deferred
 from seekread.document.escaping import escape_address, escape_heading, escape_inline, escape_lines
 from seekread.document.model import BULLET, CELL_SEPARATOR, DEFINITION, ITEM, Block, Span, SpanKind
 from seekread.document.parts import marked_text, struck, trimmed
+from seekread_providers.importing import deferred
 
 # CSS selectors and guessing encodings are three quarters of Beautiful Soup's import, and neither is used.
 with deferred("soupsieve", "chardet"):

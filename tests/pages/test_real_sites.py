@@ -48,8 +48,10 @@ async def test_http2_is_spoken_and_its_connection_used_again(pages, modern):
     assert modern.protocols == ["h2"]
 
 
-def test_http2_is_spoken_by_a_process_that_has_yet_to_load_it(modern):
-    assert "High water" in run_seekread("read", modern.url + "/a").stdout
+def test_http2_and_socks_are_spoken_by_a_process_that_has_yet_to_load_them(modern, monkeypatch):
+    with Proxy("socks5", modern) as proxy:
+        monkeypatch.setenv("HTTPS_PROXY", proxy.url)
+        assert "High water" in run_seekread("read", "https://example.org/a").stdout
     assert modern.protocols == ["h2"]
 
 

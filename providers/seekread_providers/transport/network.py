@@ -16,13 +16,14 @@ import ssl
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
 from seekread_providers import __version__
 from seekread_providers.errors import NetworkError, SeekreadError
+from seekread_providers.importing import deferred, hidden
 
 if TYPE_CHECKING:
     import httpx
@@ -110,7 +111,7 @@ def _import_http_stack() -> None:
     import httpx  # noqa: F401
 
     # httpcore looks for h2 at once, and again when a server offers HTTP/2. Only the second time is needed.
-    with _hidden("h2"):
+    with hidden("h2"), deferred("socksio"):
         import httpcore  # noqa: F401
 
     anyio.run(anyio.sleep, 0)
@@ -120,16 +121,6 @@ def _import_http_stack() -> None:
 
 def _import_http2() -> None:
     import httpcore._async.http2  # noqa: F401
-
-
-@contextmanager
-def _hidden(module: str) -> Iterator[None]:
-    sys.modules.setdefault(module, None)  # type: ignore[arg-type]
-    try:
-        yield
-    finally:
-        if sys.modules.get(module) is None:
-            sys.modules.pop(module, None)
 
 
 class Http2Failed(NetworkError):

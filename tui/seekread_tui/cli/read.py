@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from contextlib import aclosing, suppress
+from contextlib import aclosing, nullcontext, suppress
 from importlib import import_module
 from io import BytesIO
 from pathlib import Path
@@ -132,7 +132,7 @@ async def read(
     core.pages.recogniser.on_progress = lambda progress: draw(f"{progress}…")
     names = (name for name, _ in targets)
     outcomes = core.pages.read_many([target for _, target in targets], asker="user", view=view, via=via)
-    loading = asyncio.create_task(_load_writer(core, format))
+    loading = asyncio.create_task(_load_markdown(core)) if format == "markdown" else None
     try:
         printer.show_progress()
         async with aclosing(outcomes):
@@ -149,20 +149,28 @@ async def read(
                 # Off the loop: behind a pager that is not reading, the other pages' deadlines would run out.
                 await asyncio.to_thread(printer.print, next(names), outcome, best, work, revision)
     finally:
-        loading.cancel()
+        if loading:
+            loading.cancel()
         draw()
     if query:
         passages.tell_of_fallback(core)
     return printer.status
 
 
-async def _load_writer(core: Core, format: str) -> None:
+async def _load_markdown(core: Core) -> None:
     """While a worker has the first page. Any sooner, and it would hold up the request."""
     import asyncio
 
+    from seekread_providers import registry
+    from seekread_providers.importing import hidden
+
+    def load() -> None:
+        # Beautiful Soup would load lxml, though nothing is parsed with it here. A plug-in might.
+        with nullcontext() if registry.uses_plug_ins() else hidden("lxml"):
+            import_module("seekread.document.markdown")
+
     await core.pages.extracting.wait()
-    if format == "markdown":
-        await asyncio.to_thread(import_module, "seekread.document.markdown")
+    await asyncio.to_thread(load)
 
 
 async def _accepted(core: Core, outcome: Page | SeekreadError) -> Page | SeekreadError:

@@ -23,3 +23,14 @@ def deferred(*names: str) -> Iterator[None]:
     finally:
         for name in stand_ins:
             del sys.modules[name]
+
+
+@contextmanager
+def hidden(name: str) -> Iterator[None]:
+    """Code that looks for this optional module in the block does without it, unless it is loaded already."""
+    sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if sys.modules.get(name) is None:
+            sys.modules.pop(name, None)
