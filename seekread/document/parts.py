@@ -25,7 +25,7 @@ def part_of(block: Block, start: int, end: int) -> Block:
 def marked_text(block: Block, start: int = 0, end: int | None = None) -> str:
     """The text, or this part of it, for a place that has no styles: `is ~~not~~ approved`."""
     end = len(block.text) if end is None else end
-    if not any(span.kind == "strike" for span in block.spans):
+    if not (block.spans and any(span.kind == "strike" for span in block.spans)):
         return block.text[start:end]
     part = part_of(block, start, end)
     pieces, position = list[str](), 0

@@ -70,6 +70,8 @@ class Reference(Struct, frozen=True, omit_defaults=True):
 
     def __or__(self, other: "Reference") -> "Reference":
         """This one, with its gaps filled from the other."""
+        if not (self and other):
+            return self or other
         known: dict[str, Any] = {name: value for name, value in asdict(self).items() if value}
         return Reference(**asdict(other) | known)
 

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from seekread.settings.current import CurrentSettings
 
 CHECK_AFTER = timedelta(hours=1)
+GATHER_SECONDS = 0.1
 _VIEWS: tuple[View, ...] = get_args(View)
 
 
@@ -130,6 +131,8 @@ class Pages:
                 for target, slot in zip(group, await self._slots(via, len(group)), strict=True):
                     reading = self._read_one(target, asker, view, slot, way, folder)
                     tasks.append(asyncio.create_task(reading))
+                if len(tasks) > under_way:  # pages that are handed on together wake fewer threads
+                    await asyncio.wait([tasks[-under_way - 1]], timeout=GATHER_SECONDS)
                 while len(tasks) > under_way:
                     yield await tasks.popleft()
             while tasks:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -125,6 +126,9 @@ def _decoded(source: Source, *, is_markup: bool) -> str:
     body = source.body
     if _declared_encoding(source, is_markup=is_markup):
         return html_to_unicode(source.content_type, body)[1]
+    if not body.isascii():
+        with suppress(UnicodeDecodeError):
+            return body.decode()
     # For one stray byte, detectors give up UTF-8 and garble every other character.
     sound = body.decode(errors="ignore")
     if len(sound) - len(sound.encode("ascii", "ignore")) >= max(len(body) - len(sound.encode()), 1):

@@ -286,7 +286,7 @@ class Features:
                 [draft.linked and 255 * draft.linked // (len(draft.text) + draft.linked) for draft in drafts]
             ),
             "pictured": bytes([2 * draft.pictured > len(draft.text) for draft in drafts]),
-            "ending": bytes([5 if text[-3:] == "..." else _ENDINGS.get(text[-1:], 0) for text in texts]),
+            "ending": bytes([5 if text.endswith("...") else _ENDINGS.get(text[-1:], 0) for text in texts]),
             "copies": bytes(
                 [(copies[text] > 1) + (first_seen[text] < index) for index, text in enumerate(texts)]
             ),

@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from itertools import repeat
 from math import sqrt
 
 from seekread.extract.html.walk.drafts import Box
@@ -10,7 +9,6 @@ from seekread.extract.html.walk.drafts import Box
 _NAME = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}")
 _LONGEST_NAMING = 80
 _OPENING = 48
-_UNKNOWN = repeat(0.0)
 
 
 def names_in(attribute: str) -> list[str]:
@@ -33,7 +31,9 @@ class Vocabulary:
     """Weights in log odds. A tag's key is written `<tag>`."""
 
     def __init__(self, names: dict[str, float], words: dict[str, float]) -> None:
-        self._names, self._words = names, words
+        # Equal weights share one object, so that far fewer must be fetched from memory for a page.
+        shared = {weight: weight for weight in (*names.values(), *words.values())}
+        self._names, self._words = ({key: shared[each[key]] for key in each} for each in (names, words))
         self._tags = {name[1:-1]: weight for name, weight in names.items() if name.startswith("<")}
 
     def weigh_boxes(self, boxes: list[Box]) -> list[float]:
@@ -50,9 +50,15 @@ class Vocabulary:
         ]
 
     def weigh_texts(self, texts: list[str]) -> list[float]:
-        weight_of = self._words.get
-        return [sum(map(weight_of, opening_words(text), _UNKNOWN)) for text in texts]
+        return [_total(opening_words(text), self._words) for text in texts]
 
     def _weigh_naming(self, naming: str) -> float:
         names = names_in(naming)
-        return sum(map(self._names.get, names, _UNKNOWN)) / sqrt(len(names) or 1)
+        return _total(names, self._names) / sqrt(len(names) or 1)
+
+
+def _total(keys: list[str], weights: dict[str, float]) -> float:
+    total = 0.0
+    for key in keys:
+        total += weights.get(key, 0.0)
+    return total

@@ -85,7 +85,7 @@ def _walk(writer: Writer, body: LexborNode) -> None:
                 attributes = node.attributes
                 if classes := attributes.get("class") or "":
                     enter = by_class(classes) or enter
-                if attributes and not _IS_PLAIN(attributes):
+                if len(attributes) > (1 if classes else 0) and not _IS_PLAIN(attributes):
                     exit_ = _enter_with_care(writer, enter, node, tag, attributes)
                 elif enter is enter_box and not runs and not writer.in_row:
                     exit_ = leave_box, Box(len(drafts), 0, tag, node, classes)
