@@ -46,6 +46,11 @@ def test_a_declared_encoding_is_used(declaration, content_type):
     assert to_text(read(body, content_type=content_type).blocks) == "潮の満ち引き"
 
 
+def test_a_stray_byte_far_into_a_page_in_utf_8_spoils_only_itself():
+    body = b"<html><meta charset=utf-8><!--" + b"-x" * 40_000 + "--><p>Café ".encode() + b"\xff tide</p>"
+    assert to_text(read(body).blocks) == "Café \ufffd tide"
+
+
 @pytest.mark.parametrize(
     ("body", "name", "content_type", "media", "language"),
     [

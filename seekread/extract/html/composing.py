@@ -6,6 +6,10 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+Elements = dict[str, list[LexborNode]]
+"""By tag."""
+
+_UNSHOWN = ("script", "style", "iframe", "template", "rt")
 _DEEPEST_SHADOW = 8
 _RAISED = re.compile(r" ?(super|sub)\b")
 _SIMPLE_SELECTOR = re.compile(r"(?:span)?\.[a-zA-Z][\w-]*", re.ASCII)
@@ -13,17 +17,24 @@ _LONGEST_RULE = 600
 _MOST_RULES = 40
 
 
-def compose(tree: LexborHTMLParser, frames: list[LexborNode]) -> None:
-    """The style sheets are used up."""
+def unshown_elements(tree: LexborHTMLParser) -> Elements:
+    """Those whose content is not text in its place. One search for all is quicker than one for each."""
+    found: Elements = {tag: [] for tag in _UNSHOWN}
+    for node in tree.css(",".join(_UNSHOWN)):
+        found[(node.tag or "").lower()].append(node)
+    return found
+
+
+def open_inner_pages(tree: LexborHTMLParser, found: Elements) -> bool:
+    """Put the markup that frames and shadow roots hold in their places, and say whether there was any."""
+    frames = [frame for frame in found["iframe"] if "<p" in (frame.attrs.get("srcdoc") or "")]
+    if not (frames or any("shadowrootmode" in template.attrs for template in found["template"])):
+        return False
     for frame in frames:
-        if (inner := frame.attrs.get("srcdoc")) and "<p" in inner:
-            _put_markup_before(frame, inner)
-            frame.decompose()
+        _put_markup_before(frame, frame.attrs["srcdoc"] or "")
+        frame.decompose()
     _open_shadow_roots(tree)
-    sheets = tree.tags("style")
-    _apply_meanings(tree, "".join([sheet.text_lexbor() for sheet in sheets]))
-    for sheet in sheets:
-        sheet.decompose(recursive=False)
+    return True
 
 
 def _open_shadow_roots(tree: LexborHTMLParser) -> None:
@@ -80,10 +91,10 @@ def _put_markup_before(node: LexborNode, markup: str) -> LexborNode:
     return holder
 
 
-def _apply_meanings(tree: LexborHTMLParser, sheet: str) -> None:
+def apply_meanings(tree: LexborHTMLParser, sheets: list[LexborNode]) -> None:
     """Word processors export struck and raised text as classes with made-up names."""
     rules: dict[str, list[str]] = {}
-    for style, before in _meanings_in(sheet):
+    for style, before in _meanings_in("".join([sheet.text_lexbor() for sheet in sheets])):
         selectors = before[-_LONGEST_RULE:].rpartition("}")[2].rpartition("{")[0].split(",")
         rules.setdefault(style, []).extend(filter(_SIMPLE_SELECTOR.fullmatch, map(str.strip, selectors)))
     for style, selectors in rules.items():

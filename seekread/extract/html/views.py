@@ -6,7 +6,7 @@ from seekread.document.model import Block, Coverage, View
 from seekread.extract.html.choose.clutter import with_single_markers, without_clutter
 from seekread.extract.html.choose.content import main_content
 from seekread.extract.html.choose.readable import readable_html
-from seekread.extract.html.composing import compose
+from seekread.extract.html.composing import apply_meanings, open_inner_pages, unshown_elements
 from seekread.extract.html.walk import hidden
 from seekread.extract.html.walk.drafts import Draft, Survey, finish
 from seekread.extract.html.walk.links import Links
@@ -18,7 +18,7 @@ _SENTENCE = 12
 _LITTLE_PROSE = 100
 _MOST_HIDDEN = 200
 _OPEN_FRAME = on_first_use(r"(?i)<iframe\b[^<>]*+>(?=[^<>]*+</noscript)")
-_PROGRAMS = 'script:not([type^="application/ld+json"], [type^="math/tex"])'
+_DATA_SCRIPTS = ("application/ld+json", "math/tex")
 
 
 def parse(markup: str | bytes, *, readings: bool = False) -> LexborHTMLParser:
@@ -27,13 +27,18 @@ def parse(markup: str | bytes, *, readings: bool = False) -> LexborHTMLParser:
     Bytes are UTF-8. Ruby's `readings` divide the words that they stand over, which then cannot be found.
     """
     tree = parse_with_scripts(markup)
-    frames = tree.tags("iframe")
+    found = unshown_elements(tree)
     # With scripts on, `</noscript>` ends a frame that was left open. Here the frame would swallow the page.
-    if any("</noscript" in frame.text() for frame in frames):
+    if any("</noscript" in frame.text() for frame in found["iframe"]):
         tree = parse_with_scripts(_OPEN_FRAME.sub(r"\g<0></iframe>", tree.raw_html.decode(errors="replace")))
-        frames = tree.tags("iframe")
-    compose(tree, frames)
-    for unread in tree.css(_PROGRAMS if readings else f"{_PROGRAMS}, rt"):
+        found = unshown_elements(tree)
+    if open_inner_pages(tree, found):
+        found = unshown_elements(tree)
+    apply_meanings(tree, found["style"])
+    programs = [
+        each for each in found["script"] if not (each.attrs.get("type") or "").startswith(_DATA_SCRIPTS)
+    ]
+    for unread in (*found["style"], *programs, *(() if readings else found["rt"])):
         unread.decompose(recursive=False)
     return tree
 

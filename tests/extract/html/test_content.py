@@ -161,6 +161,18 @@ def test_what_the_forum_adds_to_a_post_is_left_out(added):
     assert texts(thread(f"<p>{PROSE[0]}</p>{added}", PROSE[1])) == texts(thread(*PROSE[:2]))
 
 
+def test_a_members_own_words_about_editing_stay():
+    said = "Edited by Ann Okafor in 1999, it is still the best almanac"
+    assert said in texts(thread(PROSE[0], paragraphs([PROSE[1], said])))
+
+
+def test_a_photographs_description_goes_though_the_model_would_keep_it(monkeypatch):
+    monkeypatch.setattr(Model, "chances", lambda self, drafts, *page: [0.9] * len(drafts))
+    found = texts(busy(f"{paragraphs(PROSE[:3])}<p><img alt='A smiling man on a sunny beach'></p>"))
+    assert PROSE[2] in found
+    assert "A smiling man on a sunny beach" not in found
+
+
 def test_a_post_that_is_only_a_picture_keeps_its_name():
     assert "IMG_0042.jpeg" in texts(thread(PROSE[0], "<img alt=IMG_0042.jpeg>"))
 

@@ -279,9 +279,17 @@ class _Selection:
     def _name_cards(self) -> None:
         """In a list of goods or pages, a price or a summary is of no use without the name that it is for."""
         drafts, keep = self._drafts, self.keep
-        for card in self._groups.all:
-            is_card = card.alike > 2 and card.end - card.start < _LARGEST_CARD
-            if is_card and 0 < sum(keep[card.start : card.end]) < card.end - card.start:
+        cards = [
+            group
+            for group in self._groups.all
+            if group.alike > 2
+            and group.end - group.start < _LARGEST_CARD
+            and any(keep[group.start : group.end])
+        ]
+        kept = Counter([card.parent for card in cards])
+        for card in cards:
+            # Where most are left out, they are teasers, and this one was kept by mistake.
+            if 2 * kept[card.parent] > card.alike and not all(keep[card.start : card.end]):
                 is_heading, linked, index = max(
                     (draft.place.level > 0, draft.linked - draft.pictured, -index)
                     for index, draft in enumerate(drafts[card.start : card.end], card.start)

@@ -55,7 +55,7 @@ _ASIDE = on_first_use(r"signature|sidebar|\bside\b|similar|related|widget|notice
 _SIGNATURE = on_first_use(r"(?:^|\s)(?:post|message-|user-?)?signature(?:\s|$)", re.I)
 _FILE_NAME = on_first_use(r".{1,120}\.(?:jpe?g|png|gif|webp|heic)", re.I)
 _STAMP = on_first_use(
-    r"(?:Last edited|Edited)\b(?=.*\bby )(?=.*\d)|Click to (?:expand|shrink)\W*$|Code: Select all$"
+    r"Last edited by .*\d|Edited [^.]*\d[^.]* by \S+$|Click to (?:expand|shrink)\W*$|Code: Select all$"
 )
 _AUTHORS = (
     '[itemprop="author"] [itemprop="name"]',
@@ -169,7 +169,10 @@ def _with_short_quotations(body: list[Draft], said: set[str]) -> Iterator[Draft]
 def _opening(quoted: list[Draft]) -> list[Draft]:
     first = quoted[0]
     words = first.text.split(" ")
-    if first.place.kind == "paragraph" and len(words) > _QUOTED_WORDS * 3 // 2:
+    is_struck = any(
+        kind == "strike" for _, marks in first.runs for kind, _ in marks
+    )  # The cut text is plain.
+    if first.place.kind == "paragraph" and not is_struck and len(words) > _QUOTED_WORDS * 3 // 2:
         opening = " ".join(words[:_QUOTED_WORDS])
         return [Draft(first.place, f"{opening} {_CUT}", _QUOTED_WORDS, marker=first.marker)]
     shown = bisect_left([*accumulate(draft.words for draft in quoted)], _QUOTED_WORDS) + 1

@@ -76,8 +76,8 @@ def _is_revealed(node: LexborNode, attributes: dict[str, str | None]) -> bool:
         attributes.get("hidden") == "until-found"
         or _UNFOLDS.search(f"{attributes.get('role')} {attributes.get('class')}")
         or _STREAMED.fullmatch(attributes.get("id") or "")
-        or node.css_first("main, h1")
         or _is_answer(node)
+        or node.css_first("main, h1")
     )
 
 
