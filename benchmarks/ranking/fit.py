@@ -94,7 +94,7 @@ class Case(NamedTuple):
 
 def fit(cases: Sequence[Case], guess: np.ndarray) -> np.ndarray:
     """The weights under which a softmax over each question's candidates most often picks a right one."""
-    cases = [case for case in cases if case.right.any() and case.set != sets.UNSEEN]
+    cases = [case for case in cases if case.right.any() and case.set not in sets.NEVER_FITTED]
     values, right = np.vstack([case.values for case in cases]), np.concatenate([case.right for case in cases])
     sizes = np.array([len(case.right) for case in cases])
     starts, worths = np.cumsum(sizes) - sizes, np.array([SET_WEIGHTS.get(case.set, 1) for case in cases])

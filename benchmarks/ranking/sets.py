@@ -18,9 +18,8 @@ from seekread.extract.dispatch import extract
 
 HERE = Path(__file__).parent
 BLIND = ("nq", "qasper", "aws")
-UNSEEN = "unseen"
-"""The set that no weight is fitted on."""
-ON_MANUALS = ("everyday", UNSEEN)
+NEVER_FITTED = ("unseen", "articles")
+ON_MANUALS = ("everyday", "unseen")
 
 
 class Question(NamedTuple):
@@ -73,11 +72,23 @@ def everyday(manuals: Path, file: str) -> list[Question]:
     return questions
 
 
-def threads(corpus: Path) -> list[Question]:
+def _web_pages(corpus: Path, file: str) -> list[tuple[Document, dict[str, list[str]]]]:
     samples = {sample.id: sample for sample in web_pages.load(corpus / "wcxb")}
+    tables = tomllib.loads((HERE / f"{file}.toml").read_text("utf-8"))
+    return [(extract(samples[name].source), labels) for name, labels in tables.items()]
+
+
+def articles(corpus: Path) -> list[Question]:
+    return [
+        Question(query, document, _holding(document, phrases))
+        for document, labels in _web_pages(corpus, "articles")
+        for query, phrases in labels.items()
+    ]
+
+
+def threads(corpus: Path) -> list[Question]:
     questions = []
-    for name, labels in tomllib.loads((HERE / "threads.toml").read_text("utf-8")).items():
-        document = extract(samples[name].source)
+    for document, labels in _web_pages(corpus, "threads"):
         bylines = [at for at, block in enumerate(document.blocks) if block.kind in ("byline", "rule")]
         own = [at for at, block in enumerate(document.blocks) if QUOTE not in block.within]
         for query, phrases in labels.items():
@@ -132,7 +143,7 @@ def labelled(corpus: Path, manuals: Path, most: int | None) -> Labelled:
     loaded = {name: public(corpus, f"within-{name}") for name in names}
     within = {name: questions[:most] for name, (_, questions) in loaded.items()}
     within |= {name: everyday(manuals, name) for name in (*ON_MANUALS, "further")}
-    within["threads"] = threads(corpus)
+    within |= {"articles": articles(corpus), "threads": threads(corpus)}
     across = {
         "aws": among_similar(within["aws"], public(corpus, "library-aws")[0], 10),
         "covid": among_similar(within["covid"][:50], loaded["covid"][0], 10),

@@ -120,7 +120,7 @@ def _is_bold_line(block: Block) -> bool:
     if block.kind != "paragraph" or not block.spans or len(block.text) > 2 * _LABEL_CHARS:
         return False
     bold = sum(span.end - span.start for span in block.spans if span.kind == "strong")
-    return bold > 0.7 * len(block.text) and block.text[-1] not in ".!"
+    return bold > 0.7 * len(block.text) and block.text[-1] not in ".!:"
 
 
 def _is_preamble(block: Block) -> bool:
