@@ -29,7 +29,7 @@ SET_WEIGHTS = {
     "aws": 1.5,
     "further": 0.6,
     "wice": 0.15,
-    "xquad-de": 0.1,
+    "xquad-de": 0.4,
     "xquad-ru": 0.1,
     "xquad-zh": 0.1,
 }
