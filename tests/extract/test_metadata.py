@@ -90,6 +90,18 @@ def test_the_author_is_read_from_the_byline_alone(byline, author):
     assert read(body=f"<h1>Spring tides</h1>{byline}").author == author
 
 
+def test_a_thread_is_by_whoever_began_it():
+    def post(text, signature):
+        return f"<div><div class=js-post-body>{text}</div><div class=user-details>{signature}</div></div>"
+
+    reply = post("The moon pulls them.", "<a rel=author>Second Poster</a>")
+    document = read(
+        body=f"<h1>Spring tides</h1>{post('Why are there tides?', '<a>asker</a>')}{reply}", path="forum/1"
+    )
+
+    assert (document.author, [name.literal for name in document.reference.authors]) == ("asker", ["asker"])
+
+
 def test_the_site_or_an_account_gives_way_to_the_byline():
     body = "<h1>Spring tides</h1><p>By Harbour Master</p>"
     for declared in ("The Log", "admin", "desk-2"):

@@ -14,7 +14,7 @@ from seekread.extract.html import views
 from seekread.extract.html.embedded import embedded_markup
 from seekread.extract.metadata import forwarding
 from seekread.extract.metadata.continuation import next_page
-from seekread.extract.metadata.describe import describe
+from seekread.extract.metadata.describe import describe, with_thread_starter
 from seekread.extract.metadata.head import Head
 from seekread.patterns import on_first_use
 
@@ -48,7 +48,7 @@ def read_html(url: str, markup: bytes, view: View, trimmed: bool, refresh: str =
     if trimmed:
         return replace(document, blocks=blocks)
     notes = (f"The text continues on another page: {onward}",) if onward else ()
-    document = replace(document, blocks=blocks, coverage=coverage, notes=notes)
+    document = with_thread_starter(replace(document, blocks=blocks, coverage=coverage, notes=notes))
     if length < forwarding.PLACEHOLDER:
         return _read_placeholder(document, length, markup, head)
     return walls.check(document, markup, head)

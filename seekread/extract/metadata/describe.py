@@ -2,9 +2,11 @@
 
 from itertools import chain
 
+from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
 from seekread.addresses import site_of
+from seekread.document import posts
 from seekread.document.model import Document
 from seekread.document.reference import Name, Reference
 from seekread.extract.metadata.authors import authors_of, joined
@@ -31,3 +33,16 @@ def describe(url: str, tree: LexborHTMLParser, head: Head) -> Document:
         authors=tuple(Name(literal=name) for name in authors)
     )
     return Document(url, (), title, joined(authors), site, published, published_from, reference=reference)
+
+
+def with_thread_starter(document: Document) -> Document:
+    """A thread names many people, and whoever its markup marks first may only have replied."""
+    opening = document.blocks[:1]
+    if not (opening and opening[0].kind == "byline" and document.author):
+        return document
+    starter = posts.author_of(opening[0].text)
+    if starter.startswith(document.author):  # a rank may follow the name
+        return document
+    return replace(
+        document, author=starter, reference=replace(document.reference, authors=(Name(literal=starter),))
+    )

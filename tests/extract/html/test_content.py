@@ -57,6 +57,34 @@ def test_an_article_keeps_all_that_is_in_it_and_nothing_around_it():
     assert (coverage.code_blocks, coverage.of_code_blocks) == (1, 1)
 
 
+def within_article(middle):
+    found = texts(busy(f"<article>{paragraphs(PROSE[:4])}{middle}{paragraphs(PROSE[4:])}</article>"))
+    return [text for text in found if text not in PROSE]
+
+
+def test_a_list_that_the_text_announces_is_kept_though_it_is_all_links():
+    names = ["Wind", "Moon", "Rain"]
+    links = "".join(f"<li><a href=/{name}>{name}</a>" for name in names)
+    lead_in = "The height of a tide has been shown to depend on:"
+
+    assert within_article(f"<p>{lead_in}</p><ul class=related-links>{links}</ul>") == [lead_in, *names]
+
+
+def test_an_answer_keeps_the_question_on_the_button_that_unfolds_it():
+    item = "<div><div><p><button>Is it {}?</button></p><img alt=Open></div><div><p>{}</p></div></div>"
+    items = [item.format(word, text) for word, text in zip(("safe", "free"), PROSE[6:], strict=True)]
+
+    found = texts(busy(f"<article>{paragraphs(PROSE[:6])}<div>{''.join(items)}</div></article>"))
+
+    assert found[6:] == ["Is it safe?", PROSE[6], "Is it free?", PROSE[7]]
+
+
+def test_questions_in_a_row_whose_answers_are_not_there_are_left_out():
+    questions = [f"Why does the tide come {when} each day?" for when in ("earlier", "twice", "later")]
+
+    assert within_article("".join(f"<h2>{each}</h2>" for each in questions)) == questions[-1:]
+
+
 def test_text_that_a_page_holds_twice_comes_once():
     copy = f"<div><h2>Heights</h2>{paragraphs(PROSE)}</div>"
     assert texts(busy(f"<article>{copy}{copy}</article>")) == ["Heights", *PROSE]

@@ -15,7 +15,9 @@ _SHARE_ROW = on_first_use(
     rf"(?=.*(?:{_NETWORKS}))(?:\W*(?:{_NETWORKS}|x|google|e-?mail|print|share|this|on|via|copy|link)\b){{2,}}\W*",
     re.IGNORECASE,
 )
-_ADVERT = re.compile(r"\W*(?:advert(?:isement)?|anzeige|publicidade?|publicité)\W*", re.IGNORECASE)
+_ADVERT = re.compile(
+    r"\W*(?:advert(?:isement)?|sponsor(?:ed| message)|anzeige|publicidade?|publicité)\W*", re.IGNORECASE
+)
 # The shorter forms are pointers only because a colon and a link follow.
 _READ_ALSO = on_first_use(rf"\W*(?:{READ_ALSO}|read|related \w+|auch) ?[:：]", re.IGNORECASE)
 _PICTURE_CREDIT = re.compile(

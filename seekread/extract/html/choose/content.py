@@ -8,6 +8,7 @@ from operator import mul, truediv
 from seekread.document.model import DEFINITION
 from seekread.extract.html.choose.groups import Groups
 from seekread.extract.html.choose.headings import settle_headings
+from seekread.extract.html.choose.pairs import complete_pairs
 from seekread.extract.html.choose.threads import Post, is_thread_address, posts_as_drafts, posts_of
 from seekread.extract.html.model import model
 from seekread.extract.html.walk.drafts import Box, Draft, Survey
@@ -165,6 +166,7 @@ class _Selection:
         self._complete_structures()
         self._name_cards()
         self._drop_pictures()
+        complete_pairs(self._drafts, groups, self.keep)
         self._add_companions()
         self._settle_frames()
         settle_headings(self._drafts, groups, chances, self.keep)

@@ -37,15 +37,16 @@ def _add_sections(
 
 
 def _drop_labels(drafts: list[Draft], keep: list[bool]) -> None:
-    """A label over nothing. A heading that is a link, code or a sentence says something by itself."""
-    next_level = 1
+    """A label over nothing. A heading that is a link, code or a statement says something by itself."""
+    next_level, next_asks = 1, False
     for index in reversed(list(compress(range(len(keep)), keep))):
         draft = drafts[index]
         is_empty = 1 < draft.place.level >= next_level > 0
-        if is_empty and draft.words < _LABEL and not draft.runs:
+        asks = draft.text.endswith("?")  # Questions in a row have answers that only a script would show.
+        if is_empty and (draft.words < _LABEL or (asks and next_asks)) and not draft.runs:
             keep[index] = False
         else:
-            next_level = draft.place.level
+            next_level, next_asks = draft.place.level, asks
 
 
 def _add_names(drafts: list[Draft], chances: list[float], keep: list[bool], headings: list[int]) -> None:

@@ -1,0 +1,36 @@
+"""Blocks that make no sense apart: a lead-in and its list, a question and its answer."""
+
+from itertools import compress, pairwise
+
+from seekread.extract.html.choose.groups import Groups
+from seekread.extract.html.walk.drafts import Draft
+
+_LEAD_IN, _ANSWER = 5, 12
+"""The fewest words. A shorter lead-in is a label, such as "Related:"."""
+_LONGEST_LIST = 30
+
+
+def complete_pairs(drafts: list[Draft], groups: Groups, keep: list[bool]) -> None:
+    """Only a gap in the kept text can part two of them."""
+    for before, after in pairwise(list(compress(range(len(keep)), keep))):
+        if after - before > 1:
+            _add_list(drafts, keep, before, after)
+            _add_question(drafts, groups, keep, before, after)
+
+
+def _add_list(drafts: list[Draft], keep: list[bool], before: int, after: int) -> None:
+    """Its items may all be links, as in a menu."""
+    lead_in, gap = drafts[before], range(before + 1, after)
+    announces = lead_in.text.endswith(":") and lead_in.words >= _LEAD_IN
+    if announces and len(gap) <= _LONGEST_LIST and all(drafts[index].marker for index in gap):
+        keep[gap.start : gap.stop] = [True] * len(gap)
+
+
+def _add_question(drafts: list[Draft], groups: Groups, keep: list[bool], before: int, after: int) -> None:
+    """It may be the button that unfolds its answer, with an icon between them."""
+    asked = after - 1 - (drafts[after - 1].pictured >= len(drafts[after - 1].text))
+    if asked > before and drafts[asked].text.endswith("?") and drafts[after].words > _ANSWER:
+        item = groups.all[groups.parents[asked]]
+        if item.end <= after:
+            item = groups.all[item.parent]
+        keep[asked] = item.start == asked and after < item.end
