@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Awaitable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -141,7 +141,9 @@ class ReaderPane(Vertical):
             here.set_result(self.page)
         is_previewed = self.previewing and self.opening and self.opening.row == opening.row
         self.preview(opening, self.best if is_previewed else None, fetching=True)
-        self._fetch(opening, coming)
+        # From now, not from when the worker starts: a frame that is begun and dropped delays the next.
+        (holding := ExitStack()).enter_context(held_frames(self.app))
+        self._fetch(opening, coming, holding)
 
     def stop(self) -> bool:
         """Stop fetching. False if nothing was on its way."""
@@ -338,15 +340,15 @@ class ReaderPane(Vertical):
         self._note_place_soon()
 
     @latest
-    async def _fetch(self, opening: Opening, coming: Awaitable[Page] | None) -> None:
+    async def _fetch(self, opening: Opening, coming: Awaitable[Page] | None, holding: ExitStack) -> None:
         pages, ticking = self.app.core.pages, self.set_interval(TICK_SECONDS, self._masthead.describe)
         try:
-            with held_frames(self.app):
+            with holding:
                 page = await (coming or opening.read(pages))
                 if opening.quote and not opening.afresh:
                     page = await self.app.core.quotes.page_with(opening.quote, page)
-                await self.wait_for_refresh()  # or a first frame could come before the panes are rearranged
                 await self.show(opening, page)
+                still_holding = holding.pop_all()
         except SeekreadError as error:
             self.fetching_since, self.error = None, error
             self.border_title = Content("Not read")
@@ -359,7 +361,9 @@ class ReaderPane(Vertical):
         finally:
             ticking.stop()
         try:
-            await self.wait_for_refresh()  # the text comes first
+            with still_holding:  # until the screen has heard what must be laid out anew
+                await self.wait_for_refresh()
+            await self.wait_for_refresh()  # and the text is painted before the rest is done
         finally:
             pages.note_visit(page, opening.search_id)
             self.post_message(self.Shown(opening, page))
