@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -28,6 +29,8 @@ from seekread_tui.widgets.footer import KeyFooter, key_name
 
 if TYPE_CHECKING:
     from seekread.library.bookmark import Bookmark
+
+_HANDING_OVER_SECONDS = 0.0002
 
 
 class SeekreadApp(DiscreetApp, inherit_bindings=False):
@@ -84,6 +87,10 @@ class SeekreadApp(DiscreetApp, inherit_bindings=False):
             super().refresh_css(animate)
         else:  # the first theme: what Textual would parse now, it parses again for the first screen
             self.stylesheet.set_variables(self.get_css_variables())
+
+    def post_display_hook(self) -> None:
+        # Textual writes frames from a thread, which would otherwise wait for whatever we do next.
+        time.sleep(_HANDING_OVER_SECONDS)
 
     def get_line_filters(self) -> list[LineFilter]:
         # No theme of ours needs ANSI colours translated, and looking for them is an eighth of a frame.

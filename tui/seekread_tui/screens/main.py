@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -207,6 +208,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.show_hints()
         self.tally.recount(event.typed)
 
-    async def on_screen_resume(self) -> None:
+    async def on_screen_resume(self, event: events.ScreenResume) -> None:
         if self._ready:
             self._ready.recheck()
+        elif not self.stack_updates:  # it is being shown for the first time, and has only just been styled
+            event.refresh_styles = False
