@@ -18,7 +18,7 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 CONSTRAINTS = "constraints.txt"
 OPTIONAL = "meaning"
 """This extra is left out where its packages have no wheels, as on an Intel Mac or with musl."""
-NEVER_BUILT = "ml-dtypes,numpy,onnx,onnxruntime,protobuf,safetensors,sentencepiece"
+NEVER_BUILT = "ml-dtypes,numpy,onnx,onnxruntime,protobuf,safetensors"
 
 
 def install(extras):

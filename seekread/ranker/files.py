@@ -1,6 +1,7 @@
 """The models' files: where they come from, where they are kept, and how each is known."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -74,7 +75,7 @@ def own_folder() -> Path:
 
 def prepared_folder() -> Path:
     """Raise its number when the same files would be prepared differently."""
-    return own_folder() / "prepared-2"
+    return own_folder() / "prepared-3"
 
 
 def partial(path: Path) -> Path:
@@ -92,3 +93,22 @@ def size_of(path: Path) -> int | None:
 def digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def intact_prepared(folder: Path) -> Prepared[Path] | None:
+    """Each is named by its own hash. One that is older than the last of them has not been changed since."""
+    made = {kind: path for kind in Prepared._fields for path in folder.glob(f"*.{kind}")}
+    if len(made) < len(Prepared._fields):
+        return None
+    paths = Prepared(**made)
+    finished = paths[-1].stat().st_mtime_ns
+    doubtful = (path for path in paths if path.stat().st_mtime_ns >= finished)
+    return paths if all(digest(path) == path.stem for path in doubtful) else None
+
+
+def drop_damaged_prepared() -> None:
+    """Whatever their age, so that they are made again."""
+    for path in prepared_folder().glob("[!.]*"):
+        with suppress(OSError):
+            if digest(path) != path.stem:
+                path.unlink()

@@ -4,24 +4,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sentencepiece import SentencePieceProcessor
 
 from seekread.ranker.requests import DIMENSIONS
+from seekread.ranker.unigram import SEPARATOR, START, Unigram
 
 PAIR_TOKENS = 192
 _QUERY_TOKENS = 64
-_START, _SEPARATOR = 1, 2
 
 
 class CrossEncoder:
     def __init__(self, session: Any, tokenizer: Path, word_table: Path) -> None:
         self._session = session
-        self._tokens = SentencePieceProcessor(model_proto=tokenizer.read_bytes()).encode
+        self._tokens = Unigram(tokenizer.read_bytes()).tokens
         self._word_table = word_table
 
     def logit(self, query: str, text: str) -> float:
-        asked = [_START, *self._tokens(query)[:_QUERY_TOKENS], _SEPARATOR]
-        pair = [*asked, *self._tokens(text)[: PAIR_TOKENS - len(asked) - 1], _SEPARATOR]
+        asked = [START, *self._tokens(query)[:_QUERY_TOKENS], SEPARATOR]
+        pair = [*asked, *self._tokens(text)[: PAIR_TOKENS - len(asked) - 1], SEPARATOR]
         words = np.empty((1, len(pair), DIMENSIONS), np.int8)
         # The table is 49 MB, of which a pair needs a hundred rows. Mapping it would soon load it all.
         with self._word_table.open("rb", buffering=0) as table:

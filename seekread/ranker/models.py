@@ -17,7 +17,7 @@ from seekread.settings.current import CurrentSettings
 T = TypeVar("T")
 
 COMMAND = command_for("seekread.ranker.worker")
-PACKAGES = ("numpy", "onnx", "onnxruntime", "safetensors", "sentencepiece")
+PACKAGES = ("numpy", "onnx", "onnxruntime", "safetensors")
 START_SECONDS = 180.0
 """The first start prepares the files, which takes a few seconds on most machines."""
 SECONDS = 10.0

@@ -66,6 +66,7 @@ class Ranker:
         if models.ready and (damaged := await asyncio.to_thread(flawed, models.folder)):
             complaint = models.complaint(damaged[0].path(models.folder), "is damaged")
             return ModelStatus("damaged", complaint, sum(file.size for file in damaged))
+        await asyncio.to_thread(files.drop_damaged_prepared)
         with suppress(ModelsFailed):
             await models.start()
         return models.status()

@@ -1,6 +1,7 @@
 """Ranking with the real models, and what happens when they fail."""
 
 import asyncio
+import json
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ from seekread.document.model import Block, Document
 from seekread.ranker import files
 from seekread.ranker import models as models_module
 from seekread.ranker.requests import Judge, Sketch
+from seekread.ranker.unigram import Unigram, sorted_table
 from seekread.ranker.wordpiece import WordPiece
 from tests.support import ranking_models
 from tests.support.machine import run_seekread
@@ -76,6 +78,16 @@ def test_text_is_split_as_bert_splits_it():
 
     assert " ".join(vocabulary.split("\n")[token] for token in tokens) == (
         "cafe una ##ffa ##ble os . cpu _ count ( ) 北 京 [UNK]"
+    )
+
+
+def test_text_is_split_as_sentencepiece_splits_it():
+    described = json.loads(files.JUDGE_TOKENIZER.path(ranking_models.published()).read_bytes())
+    vocabulary = described["model"]["vocab"]
+    tokens = Unigram(sorted_table(vocabulary)).tokens("Unaffable ﬁrst os.cpu_count() [SEP] a\ue000\ue000b")
+
+    assert " ".join(vocabulary[token][0] for token in tokens) == (
+        "▁Un aff able ▁first ▁o s . cpu _ count ( ) ▁[ SEP ] ▁a [UNK] b"
     )
 
 
@@ -193,6 +205,14 @@ async def test_a_folder_of_the_users_stands_in_and_what_is_prepared_mends_itself
     assert await core.ranker.remove() > 0
     assert not models.exists()
     assert core.ranker.status().state == "ready"
+
+
+async def test_a_check_mends_a_prepared_file_that_decayed_on_the_disk(models, core):
+    flip_a_bit(path := next(files.prepared_folder().glob("*.word_table")))
+    os.utime(path, (0, 0))
+
+    assert (await core.ranker.check()).state == "ready"
+    assert files.digest(path) == path.stem
 
 
 async def test_what_another_onnxruntime_prepared_is_prepared_again(models, core):

@@ -71,7 +71,8 @@ def test_a_list_that_the_text_announces_is_kept_though_it_is_all_links():
 
 
 def test_an_answer_keeps_the_question_on_the_button_that_unfolds_it():
-    item = "<div><div class=nav-toggle><p><button>Is it {}?</button></p><img alt=Open></div><div><p>{}</p></div></div>"
+    toggle = "<div class=nav-toggle><p><button>Is it {}?</button></p><img alt=Open></div>"
+    item = f"<div>{toggle}<div><p>{{}}</p></div></div>"
     items = [item.format(word, text) for word, text in zip(("safe", "free"), PROSE[6:], strict=True)]
 
     found = texts(busy(f"<article>{paragraphs(PROSE[:6])}<div>{''.join(items)}</div></article>"))
