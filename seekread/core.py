@@ -137,6 +137,11 @@ class Core:
         self.extractors.warm()
         await asyncio.sleep(0)
 
+    async def prepare_to_rank(self) -> None:
+        """The same for the models' process."""
+        self.ranker.warm()
+        await asyncio.sleep(0)
+
     def prepare_to_search(self, backends: str = "") -> None:
         """Start what is slow about a first request to these backends, or the usual ones, on another core."""
         asked = backends.split(",") if backends else self.settings.backends

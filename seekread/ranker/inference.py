@@ -85,10 +85,11 @@ class _Reading(NamedTuple):
 class Inference:
     def __init__(self, vocabulary: Path, prepared: Prepared[Path], threads: int) -> None:
         self._threads = ThreadPoolExecutor(threads)
+        judge = self._threads.submit(session, prepared.judge)  # it takes as long as the rest together
         self._embedder = session(prepared.embedder)
-        self._judge = CrossEncoder(session(prepared.judge), prepared.tokenizer, prepared.word_table)
         self._tokens = WordPiece(vocabulary.read_text("utf-8")).tokens
         self._sketches = np.fromfile(prepared.sketches, np.int8).reshape(-1, DIMENSIONS)
+        self._judge = CrossEncoder(judge.result(), prepared.tokenizer, prepared.word_table)
         self._read_query = lru_cache(maxsize=8)(self._read)
 
     def answer(self, request: Request) -> object:

@@ -128,7 +128,7 @@ async def read(
     if query is not None:
         if not query.strip():
             raise UsageError("--query is empty.", "Give some words, or leave it out for the whole text.")
-        core.ranker.warm()
+        await core.prepare_to_rank()
     core.pages.recogniser.on_progress = lambda progress: draw(f"{progress}…")
     names = (name for name, _ in targets)
     outcomes = core.pages.read_many([target for _, target in targets], asker="user", view=view, via=via)
