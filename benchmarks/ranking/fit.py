@@ -17,7 +17,7 @@ from seekread.core import Core
 from seekread.passages import weights
 from seekread.passages.ranking import Candidate, RankedPage, rank_words, with_merits
 from seekread.passages.signs import Matching, Signs
-from seekread.passages.weights import Merits, Senses, Verdict, weigh
+from seekread.passages.weights import Judgement, Merits, Senses, weigh
 from seekread.ranker.cascade import rank_meaning
 from seekread.ranker.joint import FROM_EACH_PAGE, JointRanking
 from seekread.ranker.scorer import Scorer
@@ -69,7 +69,7 @@ BESIDE_SENSES = Signs(*(each / 2 for each in GUESSES))._replace(
     question=-5, back_matter=-10, repeats=GUESSES.repeats, accepted=GUESSES.accepted, votes=GUESSES.votes
 )
 SENSES = Senses(likeness=0.5, first_likeness=0.2, closeness=1.2, later_likeness=0.5, later_closeness=0.5)
-VERDICT = Verdict(read=3, logit=1)
+JUDGEMENT = Judgement(read=3, logit=1)
 PULL = 0.35
 """For each weight that is fitted, since the more there are, the more easily they learn single questions."""
 
@@ -130,7 +130,7 @@ def fitted(title: str, cases: Sequence[Case], guess: Sequence[float]) -> list[fl
     return fit(cases, start).round(2).tolist()
 
 
-def store(**fitted: Signs | Senses | Verdict | Merits) -> None:
+def store(**fitted: Signs | Senses | Judgement | Merits) -> None:
     stored = json.loads(weights.PATH.read_bytes()) | {name: each._asdict() for name, each in fitted.items()}
     weights.PATH.write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
     weights.weights.cache_clear()
@@ -162,7 +162,7 @@ def signs_and_senses(candidate: Candidate) -> Sequence[float]:
 
 
 def score_and_verdict(candidate: Candidate) -> Sequence[float]:
-    return candidate.score - weigh(candidate.verdict, weights.weights().verdict), *candidate.verdict
+    return candidate.score - weigh(candidate.judgement, weights.weights().judgement), *candidate.judgement
 
 
 async def within(
@@ -205,8 +205,8 @@ async def main() -> None:
         both = fitted("In a page, by the embedder", cases, [*BESIDE_SENSES, *SENSES])
         store(signs=Signs(*both[: len(GUESSES)]), senses=Senses(*both[len(GUESSES) :]))
         cases = await within(labelled, scorer, score_and_verdict)
-        before, *verdict = fitted("In a page, by both models", cases, [1, *VERDICT])
-        store(verdict=Verdict(*(round(each / before, 2) for each in verdict)))
+        before, *judgement = fitted("In a page, by both models", cases, [1, *JUDGEMENT])
+        store(judgement=Judgement(*(round(each / before, 2) for each in judgement)))
         start = Merits(0.5, 0, 0, 0, 0, 0, 0)
         by_words = fitted("Across pages, by words", await across(labelled, None), start)
         by_meaning = fitted("Across pages, by meaning", await across(labelled, scorer), start)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from seekread.document.model import Document
 from seekread.passages.passage import Passage
 from seekread.passages.signs import Matching, Signs, term_weights
-from seekread.passages.weights import Merits, Senses, Verdict, weigh, weights
+from seekread.passages.weights import Judgement, Merits, Senses, weigh, weights
 
 _LATER_RESULT = 0.02
 """What a page loses for each place down the results, so that the search's own order settles ties."""
@@ -20,7 +20,7 @@ class Candidate(NamedTuple):
     signs: Signs
     senses: Senses | None = None
     """If the embedder has read it."""
-    verdict: Verdict = Verdict()
+    judgement: Judgement = Judgement()
 
 
 class RankedPage(NamedTuple):
@@ -74,7 +74,7 @@ def with_merits(pages: Mapping[int, RankedPage]) -> list[tuple[int, Candidate, M
             sum(worths[term] for term in terms) / (sum(worths) or 1)
             for terms in (matching.found_in(candidate.piece), matching.found_near(candidate.piece))
         )
-        senses, (read, logit, *_) = candidate.senses or Senses(), candidate.verdict
+        senses, (read, logit, *_) = candidate.senses or Senses(), candidate.judgement
         return Merits(candidate.score, share, share_near, senses.likeness, senses.closeness, read, logit)
 
     return [

@@ -27,7 +27,7 @@ class Senses(NamedTuple):
     later_closeness: float = 0
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     """What changes a passage's score once the cross-encoder has read it."""
 
     read: float = 0
@@ -56,7 +56,7 @@ class RankingWeights(NamedTuple):
     signs: Signs
     """Beside the senses."""
     senses: Senses
-    verdict: Verdict
+    judgement: Judgement
     across_by_words: Merits
     across_by_meaning: Merits
 

@@ -11,7 +11,7 @@ from seekread.passages.language import is_english_page, may_be_english
 from seekread.passages.pieces import PASSAGE_CHARS, in_context
 from seekread.passages.ranking import Candidate, RankedPage, best_first, by_signs
 from seekread.passages.signs import Matching
-from seekread.passages.weights import Senses, Verdict, weigh, weights
+from seekread.passages.weights import Judgement, Senses, weigh, weights
 from seekread.ranker.scorer import Scorer
 
 SKETCHED, COMPARED, JUDGED = 400, 40, 8
@@ -88,8 +88,10 @@ def _sensed(candidate: Candidate, senses: Senses) -> Candidate:
 def _judged(candidate: Candidate, logit: float | None) -> Candidate:
     if logit is None or not candidate.senses:
         return candidate
-    verdict = Verdict(1, logit, weigh(candidate.signs, weights().words), candidate.senses.likeness)
-    return candidate._replace(score=candidate.score + weigh(verdict, weights().verdict), verdict=verdict)
+    judgement = Judgement(1, logit, weigh(candidate.signs, weights().words), candidate.senses.likeness)
+    return candidate._replace(
+        score=candidate.score + weigh(judgement, weights().judgement), judgement=judgement
+    )
 
 
 def _later(matching: Matching, candidates: Sequence[Candidate], scores: Sequence[float]) -> list[float]:
