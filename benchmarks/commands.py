@@ -1,6 +1,7 @@
 """The commands, as whole processes: starting, many files, waiting side by side, and adding a folder."""
 
 import ssl
+import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -38,10 +39,14 @@ def search(bench: Bench) -> Iterator[Figure]:
             bench.runs,
             {
                 "ours": partial(timed, bench.seekread, "search", QUERY, "-n", 10, "--json"),
-                "ddgr": partial(timed, ddgr, QUERY, "-n", 10, "--json"),
+                # Builds of Python differ by a quarter in how soon they start.
+                "ddgr": partial(timed, sys.executable, ddgr, QUERY, "-n", 10, "--json"),
+                "installed": partial(timed, ddgr, QUERY, "-n", 10, "--json"),
             },
         )
-    yield Figure("`search --json`, over TLS", times["ours"], "ms", "ddgr", times["ddgr"], 1.2)
+    name = "`search --json`, over TLS"
+    yield Figure(name, times["ours"], "ms", "ddgr, on the same Python", times["ddgr"], 1.2)
+    yield Figure(f"{name}, again", times["ours"], "ms", "ddgr, on the system's Python", times["installed"])
 
 
 def read(bench: Bench) -> Iterator[Figure]:
