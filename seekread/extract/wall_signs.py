@@ -81,7 +81,7 @@ CAPTCHA_FIELD = on_first_use(
     r"""|<(?:img|input|form|iframe)\b[^<>]{0,300}captcha"""
 )
 OTHER_FORM = on_first_use(r"""<textarea|type=["']?(?:password|email|search)|name=["']?[qs]\b""")
-PASSWORD_FIELD = on_first_use(r"""type=["']?password""")
+PASSWORD_FIELD = on_first_use(r"""<input\s[^<>]*?\btype=["']?password""")
 LOGIN_WORDS = on_first_use(
     r"\b(?:(?:sign|log)[ -]?(?:in|on)\b|anmeld|connexion|se connecter|iniciar sesi|inicia sesi|accedi"
     r"|entrar\b|inloggen|zaloguj|logowanie|войти|вход\b)|登[录錄入]|ログイン|로그인"

@@ -148,12 +148,14 @@ def _is_consent_form(document: Document, text: str, markup: str, brief: bool) ->
 
 
 def _is_login_form(document: Document, text: str, markup: str) -> bool:
-    """A forum has such a form on every page, but names no page after it."""
+    """A forum has such a form on every page, and its threads may be about logging in."""
     opening = f"{document.title.lower()}\n{text[:_BARE]}"
+    is_posted = document.published or any(block.kind == "byline" for block in document.blocks)
     return bool(
         _is_alone(document)
+        and not is_posted
         and wall_signs.LOGIN_WORDS.search(opening)
-        and wall_signs.PASSWORD_FIELD.search(_around(markup, "password"))
+        and wall_signs.PASSWORD_FIELD.search(markup)
     )
 
 

@@ -8,6 +8,7 @@ from seekread.extract.walls import is_bot_check
 PROSE = "<p>The tide rises twice a day because the moon pulls on the oceans, as every pilot knows well.</p>"
 LOCKED = '<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": false}</script>'
 LOGIN_FORM = "<form><input name=user><input type=password name=word><button>Log in</button></form>"
+POST = "<article data-author={}><div class=bbWrapper>It has refused my name since the update.</div></article>"
 CHALLENGE = "<script>window._cf_chl_opt = {}</script><p>Enable JavaScript and cookies to continue</p>"
 
 
@@ -33,6 +34,7 @@ def read(title, body, view="main"):
         ("App", '<div id="root"></div><script src="app.js"></script>', "needs_javascript"),
         ("Forum", '<section id="d-splash"><div class="dots"></div></section>', "needs_javascript"),
         ("Sign in · Portal", f"<p>Please tell us who you are.</p>{LOGIN_FORM}", "login"),
+        ("Log in", f'<p>Who are you?</p><input class="{"wide " * 40}" type="password">', "login"),
         ("Intranet", f"<h1>Bitte anmelden</h1>{LOGIN_FORM}", "login"),
         ("App", '<div id="app"></div>', "needs_javascript"),
         ("Ой!", "<p>Подтвердите, что вы не робот.</p>", "bot_check"),
@@ -83,6 +85,10 @@ def test_a_wall_is_named(title, body, problem, view):
         ("Tides", f"<header>{LOGIN_FORM}</header><main>{PROSE}</main>"),
         ("How to log in", f"{PROSE * 6}{LOGIN_FORM}"),
         ("Log in", "<p>Give the field <code>name=password</code>, and log in.</p>"),
+        ("Log in from abroad", "<style>input[type=password] {border: 0}</style><p>Turn on the VPN.</p>"),
+        ("A login form", '<p>Copy this.</p><pre>&lt;input type="password"&gt;</pre>'),
+        ("Cannot log in", f"<header>{LOGIN_FORM}</header>{POST.format('ada')}{POST.format('bob')}"),
+        ("Login fixed", f"{LOGIN_FORM}<h1>Login fixed</h1><time>2 March 2024</time><p>Try it again.</p>"),
         ("Crane", "<p>The robot arm lifts two tonnes.</p><form><input name=q></form>"),
         (
             "Sessions",
