@@ -49,7 +49,7 @@ class Piece(Struct, frozen=True, gc=False):
     @property
     def section(self) -> object:
         """The same for all the pieces under one heading, name or byline."""
-        return self.headings, self.names, self.post
+        return self.headings, self.names[:1], self.post
 
 
 @kept_for_recent_pages
@@ -73,8 +73,8 @@ def pieces_of(blocks: Sequence[Block]) -> list[Piece]:
             path, headings, back_matter = [], (), False
         elif block.kind == "term" and _is_defined(blocks, index):
             together = defined.get(depth + 1, ()) if blocks[index - 1].kind == "term" else ()
-            if depth and block.text.endswith(":"):  # such as "Parameters:", which names nothing
-                defined[depth + 1] = defined.get(depth, ())
+            if depth and block.text.endswith(":"):  # such as "Parameters:", a part of the outer definition
+                defined[depth + 1] = (*defined.get(depth, ()), index)
                 continue
             defined[depth + 1] = (*together[:3], index)
         else:

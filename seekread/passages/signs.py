@@ -116,11 +116,13 @@ class Matching:
         self._shown = self._source_of(snippet)
 
     def matched(self) -> list[int]:
-        """The pieces that have a term, or that open a heading or a definition that has one."""
+        """The pieces that have a term, or that come first under a heading or a name that has one."""
         return [
             at
             for at, piece in enumerate(self.pieces)
-            if at in self._hits or (piece.opens and self._labelled((*piece.headings[-1:], *piece.names)))
+            if at in self._hits
+            or (piece.opens and self._labelled((*piece.headings[-1:], *piece.names)))
+            or (piece.block - 1 in self._labels and piece.block - 1 in piece.names and not piece.start)
         ]
 
     def found_in(self, at: int) -> set[int]:

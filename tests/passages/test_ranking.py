@@ -92,6 +92,17 @@ def test_a_definitions_parameters_keep_its_name():
     assert best(document, "timeout").heading == "connect(path)"
 
 
+def test_a_parameter_is_found_by_its_own_name():
+    document = page(
+        Block("term", "listen(port)"),
+        Block("paragraph", "Opens a port.", within=":"),
+        Block("term", "backlog:", within=":"),
+        Block("paragraph", "How many callers may wait.", within="::"),
+    )
+
+    assert [(each.block, each.heading) for each in by_words(document, "backlog")] == [(4, "listen(port)")]
+
+
 def test_a_question_for_a_number_prefers_one_and_references_come_last():
     document = page(
         "The bridge was opened by the mayor, to applause.",
