@@ -30,11 +30,12 @@ _BARE_LOGIN = on_first_use(
 # A line of a command, a settings file or JSON. People ask about the code around one too, where it names a
 # variable or a call, or stands in for the real thing.
 _ASSIGNED = on_first_use(
-    r"""(?: pass(?:word|wd|phrase) | (?<![a-z])pwd | (?<=_)pass
+    r"""(?: pass(?:word|wd|phrase) | (?<![a-z])pwd
+      | (?<=_)(?<!proxy_)(?<!cgi_)(?<!wsgi_)(?<!low_)(?<!high_)pass  # but for nginx's and a filter's
       | (?P<made>secret|token|(?:secret|access)[_-]?key) )
     (?: ["']?\ ?=\ ?["'] | = | ["']:\ ?["'] | ["']?\ ?[=:]\ ?["']?(?=[^\s"']{0,200}\d) )
-    (?! [$<{%*/~] | (?:your|my|example|some)[_-]?(?:[a-z]+[_-])?(?:pass|secret|token) | pass(?:word|wd)?\b
-      | (?:x+|null|none|true|false|empty|required|secret)\b
+    (?! [$<{%*/~] | (?:your|my|example|some)[_-]?(?:[a-z]+[_-])?(?:pass|secret|token)
+      | (?:(?:![a-z]*)?pass(?:word|wd)?|x+|null|none|true|false|empty|required|secret|example)\b(?![-@!\#]?\w)
       | [a-z_]\w*+(?:[(\[]|\.[a-z_]+\b) | [a-z]+(?:_[a-z]+)+\b )
     (?(made) (?=[^\s"']{0,200}\d)[^\s"',;]{16} | [^\s"',;]{6} )""",
     re.IGNORECASE | re.VERBOSE,

@@ -234,6 +234,9 @@ def test_a_near_miss_is_named_when_the_rest_are_its_arguments(line, meant):
         ("my diagnosis -private", "--private"),
         ("search my diagnosis —private", "--private"),
         ("my diagnosis --profle work", "--profile"),
+        ("my diagnosis --profle=work", "--profile"),
+        ("my diagnosis —profile=work", "--profile"),
+        ("my diagnosis --profile=work", None),
         *(
             (line, None)
             for line in ("git log --oneline", "docker --privileged", "private schools", "-- -private")

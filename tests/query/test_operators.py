@@ -179,6 +179,7 @@ def test_hints_round_trip_through_the_text(typed, depth, source_type, day, phras
         "-----BEGIN OPENSSH PRIVATE KEY----- abc",
         "cannot connect postgres://app:hunter22@db.example.org/x",
         "psql fails with password=correcthorse",
+        *("password=Secret@2024", "password=Pass#1234", "DB_PASSWORD=x-9fk3Lq"),
         "DB_PASSWORD=s3cr3tP4ss docker compose",
         "mysql -u root --password=Tr0ub4dor",
         'connect(user="me", password = "correct#horse")',
@@ -208,6 +209,12 @@ def test_secrets_are_spotted(text):
             "password_encryption=scram-sha-256",
         ),
         *("PWD=/srv/app", "max_token=100000", "Authorization: Basic authentication"),
+        *(
+            "proxy_pass: http://127.0.0.1:8000",
+            "fastcgi_pass=unix:/run/php.sock",
+            "uwsgi_pass: 127.0.0.1:3031",
+        ),
+        *("low_pass=butterworth", "showPassword=!showPassword", "MYSQL_ROOT_PASSWORD=example"),
         "a@b.example",
     ],
 )

@@ -54,7 +54,7 @@ def _load(name: str) -> click.Command:
 
 def _refuse_slips(words: list[str], context: click.Context) -> None:
     """Taken as words of a query, a mistyped `--private` would record the very query that it should hide."""
-    for word in words:
+    for word in (word.partition("=")[0] for word in words):
         name = word.lstrip(_DASHES).lower()
         if name != word.lower() and word not in _PROTECTING and name[:1] in ("p", "o") and name.isalpha():
             from difflib import get_close_matches
