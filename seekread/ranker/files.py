@@ -106,9 +106,12 @@ def intact_prepared(folder: Path) -> Prepared[Path] | None:
     return paths if all(digest(path) == path.stem for path in doubtful) else None
 
 
-def drop_damaged_prepared() -> None:
-    """Whatever their age, so that they are made again."""
+def drop_damaged_prepared() -> bool:
+    """Whatever their age, so that they are made again. False if none was."""
+    dropped = False
     for path in prepared_folder().glob("[!.]*"):
         with suppress(OSError):
             if digest(path) != path.stem:
                 path.unlink()
+                dropped = True
+    return dropped

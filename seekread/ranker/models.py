@@ -155,12 +155,15 @@ class Models:
             raise ModelsFailed
         arguments = map(str, (self.folder, files.prepared_folder(), min(cores(), MOST_THREADS)))
         command, trouble = [*COMMAND, *arguments], "its prepared files do not last"
-        for _ in range(2):
+        for _ in range(3):  # one start may fail on a damaged file, and another only prepare
             self._worker = worker = WorkerProcess()
             try:
                 started = msgpack.decode(await worker.start(command, START_SECONDS), type=Started)
             except DecodeError:
                 trouble = worker.trouble
+                await self._kill()
+                if await asyncio.to_thread(files.drop_damaged_prepared):
+                    continue
                 break
             if started.state == "ready":
                 return

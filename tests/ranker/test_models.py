@@ -215,6 +215,15 @@ async def test_a_check_mends_a_prepared_file_that_decayed_on_the_disk(models, co
     assert files.digest(path) == path.stem
 
 
+async def test_a_prepared_file_that_no_longer_loads_is_made_again(models, core):
+    path = next(files.prepared_folder().glob("*.judge"))
+    path.unlink()
+    path.write_bytes(b"no model")
+    os.utime(path, (0, 0))
+
+    assert await best_text(core) == ANSWER
+
+
 async def test_what_another_onnxruntime_prepared_is_prepared_again(models, core):
     noted = next(files.prepared_folder().glob("*.runtime"))
     noted.unlink()
