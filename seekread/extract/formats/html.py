@@ -48,7 +48,7 @@ def read_html(url: str, markup: bytes, view: View, trimmed: bool, refresh: str =
     if trimmed:
         return replace(document, blocks=blocks)
     notes = (f"The text continues on another page: {onward}",) if onward else ()
-    document = with_thread_starter(replace(document, blocks=blocks, coverage=coverage, notes=notes))
+    document = with_thread_starter(replace(document, blocks=blocks, coverage=coverage, notes=notes), tree)
     if length < forwarding.PLACEHOLDER:
         return _read_placeholder(document, length, markup, head)
     return walls.check(document, markup, head)

@@ -10,6 +10,7 @@ from seekread.document.reference import letters_of
 from seekread.extract.metadata.bylines import BY, marked_bylines, worded_bylines
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
+from seekread.extract.metadata.nearby import is_front_page
 from seekread.patterns import on_first_use
 
 _META = (
@@ -25,7 +26,8 @@ _NOT_A_NAME = on_first_use(
     r"https?:|www\.|@|[{}<>]|\.(?:com|org|net|[a-z]{2})(?:$| /)"
     # The firm that owns the site.
     r"|\b(?:gmbh|inc|ltd|llc|s\.a|sp\. z o\.o|α\.ε)\.?$|[网網报報]$"
-    r"|^(?:admin\w*|webmaster|super user|user|staff|unknown|anonymous|guest|null|none|\W*|\d+)$",
+    r"|^(?:admin\w*|\w*[_-]admin|webmaster|super user|user|staff|team|unknown|anonymous|guest|former member"
+    r"|undefined|null|none|\W*|\d+)$",
     re.I,
 )
 _AND = re.compile(r"\s*(?:;|、|\s(?:&|and|und|et|и|oraz|και|och)\s)\s*", re.I)
@@ -50,7 +52,7 @@ _LONGEST_LIST = 200
 
 
 def authors_of(
-    tree: LexborHTMLParser, head: Head, heading: LexborNode | None, site: SiteNames
+    url: str, tree: LexborHTMLParser, head: Head, heading: LexborNode | None, site: SiteNames
 ) -> tuple[str, ...]:
     """Each name as the page writes it. `heading` is the page's title as it is shown."""
     if scholarly := next(head.meta("citation_author"), ""):
@@ -62,7 +64,9 @@ def authors_of(
     # One word is often an account, which may be that of whoever put the page up.
     lines = chain(marked_bylines(tree, heading), worded_bylines(heading))
     shown = next(_usable((_names_in(line, certain) for line, certain in lines), site), ())
-    return shown if shown and not (declared and _is_handle(shown[0])) else declared
+    if not shown or (declared and _is_handle(shown[0])) or is_front_page(url, tree, heading):
+        return declared
+    return shown
 
 
 def joined(names: tuple[str, ...]) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -26,10 +26,14 @@ _ELSEWHERE = on_first_use(
     r"comment(?!s?-(?:open|closed|enabled)|ary)|kommentar|related|recommend|popular|reply|respond|testimonial"
     r"|authori[sz]|authorit|caption|photo|credit|quote|review|sidebar-|menu"
 )
-_NOT_THE_NAME = on_first_use(r"title|role|job|position|credential|expertise|location|date|social")
+_NOT_THE_NAME = on_first_use(r"title|role|job|position|credential|expertise|location|date|social|description")
 _CERTAIN = "[rel=author], .fn, a[href*='/author/'], [itemprop=name]"
 _MOST_MARKED = 24
 _LONGEST_BYLINE = 120
+_DEEPEST_CARD = 8
+_OTHER_CARDS = 2
+_CARD_TEXT = 40
+"""Characters, besides the name."""
 
 Byline = tuple[str, bool]
 """Its text, and whether that is certain to be an author's name."""
@@ -42,6 +46,8 @@ def marked_bylines(tree: LexborHTMLParser, heading: LexborNode | None) -> Iterat
     for node in main_part(tree, heading).css(_MARKED if is_english else _MARKED_ABROAD)[:_MOST_MARKED]:
         if node.mem_id in around or node.tag in ("body", "html", "article") or _is_elsewhere(node, around):
             continue
+        if any(map(_is_one_of_many, takewhile(lambda outer: outer.mem_id not in around, _cards(node)))):
+            return
         lines = [" ".join(line.split()) for line in node.text(separator="\0")[:2000].split("\0")]
         lines = [line for line in lines if line]
         if named := node.css_first(_CERTAIN):
@@ -100,6 +106,29 @@ def _is_elsewhere(node: LexborNode, around: set[int]) -> bool:
 @lru_cache(256)
 def _names_elsewhere(names: str) -> bool:
     return bool(_ELSEWHERE.search(names.lower()))
+
+
+def _cards(node: LexborNode) -> Iterator[LexborNode]:
+    return islice(ancestors(node), 1, _DEEPEST_CARD)
+
+
+def _is_one_of_many(card: LexborNode) -> bool:
+    """Whether the next are like it and name others, as in a list of reviews, books or stories."""
+    after, names = card.next, set()
+    for _ in range(_OTHER_CARDS):
+        while after and not after.is_element_node:
+            after = after.next
+        if not after or after.tag != card.tag or not (named := after.css_first(_MARKED)):
+            return False
+        # Several authors of one page each have a short line, or a box that is named for an author.
+        if (
+            named.mem_id == after.mem_id
+            or len(after.text(strip=True)) < len(named.text(strip=True)) + _CARD_TEXT
+        ):
+            return False
+        names.add(named.text(strip=True))
+        after = after.next
+    return len(names) > 1
 
 
 def _is_teaser(node: LexborNode) -> bool:

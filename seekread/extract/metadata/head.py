@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from seekread.extract.metadata.nearby import RESPONSES, ancestors
 from seekread_providers.text import one_line
 
 # Things that a page mentions, whose names and dates are not the page's own.
@@ -69,6 +70,8 @@ class Head:
         for attribute in ("property", "name", "itemprop"):
             if name := attributes.get(attribute):
                 name = name.lower()
+                if attribute == "itemprop" and name in ("author", "datepublished") and _in_response(node):
+                    continue
                 if name == "citation_author" and name in self._meta:
                     content = f"{self._meta[name][:400]}; {content}"
                     del self._meta[name]
@@ -93,6 +96,11 @@ class Head:
 
 def _as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value] if value is not None else []
+
+
+def _in_response(node: LexborNode) -> bool:
+    """Whether it describes a customer's review or a reader's comment."""
+    return any(outer.attrs.get("itemprop") in RESPONSES for outer in ancestors(node))
 
 
 def _in_noscript(node: LexborNode | None) -> bool:

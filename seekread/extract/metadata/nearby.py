@@ -1,13 +1,23 @@
 """The text on either side of an element, as a reader would meet it."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.extract.metadata.dates import Order, parse_date
 
+RESPONSES = ("review", "comment")
+"""What schema.org calls the parts of a page that its readers wrote."""
+
 _UNSEEN = frozenset(("script", "style", "svg", "template", "select", "nav", "figcaption", "-comment"))
 _LONGEST_LINE = 1000
+_FRONT_PAGE = re.compile(r"https?://[^/]+\.[a-z]+/?")
+_SECTION_PAGE = re.compile(r"https?://[^/]+(?:/[a-z-]+){1,2}(?:/|\.html)?")
+_SECTION_NAME = 3
+"""In words."""
+_FEWEST_TEASERS = 12
 
 
 def ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
@@ -20,6 +30,16 @@ def ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
 def main_part(tree: LexborHTMLParser, heading: LexborNode | None) -> LexborNode | LexborHTMLParser:
     """The `<main>` that holds the title, where there is one. What is outside it is about the site."""
     return next((node for node in ancestors(heading) if node.tag == "main"), tree)
+
+
+def is_front_page(url: str, tree: LexborHTMLParser, heading: LexborNode | None) -> bool:
+    """Of a site or a section. The names and dates that it shows are those of the pages that it leads to."""
+    if _FRONT_PAGE.fullmatch(url):
+        return True
+    if not _SECTION_PAGE.fullmatch(url) or (heading and len(heading.text().split()) > _SECTION_NAME):
+        return False
+    teasers = main_part(tree, heading).css(":is(h1, h2, h3) > a:not([href^='#']), a :is(h2, h3)")
+    return len(teasers) >= _FEWEST_TEASERS
 
 
 def lines_from(start: LexborNode, characters: int, *, forwards: bool) -> Iterator[str]:
@@ -35,11 +55,17 @@ def lines_from(start: LexborNode, characters: int, *, forwards: bool) -> Iterato
                 yield line
         elif (tag := node.tag) == "time":
             yield stamp_of(node, "")
-        elif tag in ("h2", "h3") and node.css_first("a[href*='/']"):
+        elif tag in ("h2", "h3") and _leads_away(node, start):
             return  # What follows is about the page that this links to.
         elif tag not in _UNSEEN:
             inner = node.first_child if forwards else node.last_child
         node = inner or (node.next if forwards else node.prev) or _beside(node, forwards)
+
+
+def _leads_away(heading: LexborNode, title: LexborNode) -> bool:
+    is_wrapped = any(outer.tag == "a" for outer in islice(ancestors(heading), 3))
+    is_other = is_wrapped and heading.text(strip=True) != title.text(strip=True)
+    return is_other or bool(heading.css_first("a[href*='/']"))
 
 
 def _beside(node: LexborNode | None, forwards: bool) -> LexborNode | None:

@@ -9,8 +9,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.extract.metadata.dates import Order, parse_date, real_day
 from seekread.extract.metadata.head import Head
-from seekread.extract.metadata.nearby import main_part
+from seekread.extract.metadata.nearby import is_front_page, main_part
 from seekread.extract.metadata.shown_dates import labelled, marked_up, near_heading
+
+SHOWN = ("byline", "date element", "page text")
+"""The origins of a date that was found among the page's text."""
 
 _PUBLISHED_META = (
     "article:published_time", "citation_publication_date", "citation_date", "citation_online_date",
@@ -28,7 +31,6 @@ _VAGUE_META = (
     "dcterms.date",
 )
 _URL_DATE = re.compile(r"[/_-]((?:19|20)\d\d)([/_-]?)(\d\d)\2(\d\d)(?=[/_.-]|$)")
-_FRONT_PAGE = re.compile(r"https?://[^/]+\.[a-z]+/?")
 _URL_MONTH = re.compile(r"/(?:19|20)\d\d/(?:0\d|1[0-2])/")
 # Midnight exactly is a day with no time.
 _UTC_HOUR = re.compile(r"[T ](?!00:00:00)(\d\d):\d\d[:.\d]* ?(?:Z|GMT|UTC|\+00:?00)$")
@@ -76,8 +78,8 @@ def _evidence(
         yield _Evidence(day, "address")
     yield from declared(head.linked("dateCreated"), "structured data")
     yield from declared(head.meta("datepublished"), "meta tag")
-    if _FRONT_PAGE.fullmatch(url):
-        return  # The dates that it shows are those of the pages that it leads to.
+    if is_front_page(url, tree, heading):
+        return
     month = _URL_MONTH.search(url)
 
     def shown(days: Iterable[date], origin: str) -> Iterator[_Evidence]:

@@ -9,7 +9,7 @@ from itertools import islice
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.extract.metadata.dates import Order, dates_in
-from seekread.extract.metadata.nearby import lines_from, stamp_of
+from seekread.extract.metadata.nearby import RESPONSES, lines_from, stamp_of
 from seekread.patterns import on_first_use
 
 _PUBLISHED = on_first_use(
@@ -24,9 +24,9 @@ _POSTED_ON = [
 _OTHER_DATE = on_first_use(
     r"updat|modifi|edited|revis|reviewed|aktualis|geändert|änderung|bearbeitet|mis à jour|mise à jour"
     r"|actualiz|atualiz|aggiorna|bijgewerkt|обновл|ενημ[έε]ρωσ|更新"
-    r"|©|copyright|joined|since|until|expire|effective"
-    r"|deadline|retrieved|accessed|abgerufen|\bborn\b|\bseit\b|\bbis\b|last (?:post|activ|seen)"
-    r"|\bends\b|as of|releases? (?!date)"
+    r"|©|copyright|joined|registered|registriert|founded|since|until"
+    r"|expire|effective|deadline|retrieved|accessed|abgerufen|\bborn\b|\bseit\b|\bbis\b"
+    r"|last (?:post|activ|seen)|\bends\b|as of|releases? (?!date)|version\s\d"
 )
 _ELSEWHERE = on_first_use(
     r"(?:^|[ _-])(?:comment(?:list)?|related|teaser|recommended|popular|widget)(?:$|[ _-])"
@@ -90,7 +90,7 @@ def _in_lines(lines: Iterable[str], order: Order) -> Iterator[date]:
         before, after = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0]
         published, other = (_last(pattern, label) for pattern in (_PUBLISHED, _OTHER_DATE))
         # A report may open with its place and day.
-        is_dateline = len(before) < 30 and re.match(r"\)|\.? ?[-–—|]", after)
+        is_dateline = len(before) < 30 and re.match(r"\)[.:]? [A-Z]|[).]? ?[-–—|]", after)
         stands_alone = len(before) + len(after) < _LONGEST_BYLINE * 0.7 or is_dateline
         if day.year >= _FIRST_YEAR and (published > other or (other < 0 and stands_alone)):
             yield day
@@ -110,6 +110,8 @@ def _is_elsewhere(node: LexborNode | None) -> bool:
         if node is None or node.tag in ("html", "body", "main"):
             break
         if node.tag in ("aside", "nav") or _ELSEWHERE.search(node.attrs.get("class") or ""):
+            return True
+        if node.attrs.get("itemprop") in RESPONSES:
             return True
         node = node.parent
     return False

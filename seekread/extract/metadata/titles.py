@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, dropwhile
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -12,6 +12,7 @@ from seekread.extract.html.walk.frames import MEDIA
 from seekread.extract.html.walk.hidden import UNSEEN_CLASSES, UNSEEN_TAGS
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
+from seekread.extract.metadata.nearby import main_part
 from seekread.patterns import on_first_use
 from seekread_providers.text import one_line
 
@@ -19,11 +20,14 @@ _SEPARATOR = re.compile(
     r"( [|\-–—·•»›>/~]+ | :: |\s?[|｜│]\s?|_(?=[^\0-\u33ff])|(?<=[^\0-\u33ff])(?:_|--?|——)(?![\d\s]))"
 )
 _KICKER = on_first_use(
-    r"kicker|overline|topline|roofline|eyebrow|dachzeile|supertitle|surtitre|subtitle", re.I
+    r"kicker|overline|topline|roofline|eyebrow|dachzeile|supertitle|surtitre|subtitle|tagline"
+    r"|(?:^| )label(?: |$)",
+    re.I,
 )
 _STEM = on_first_use(r"[^\W\0-\u303f]{2}|\b\w{4,5}")
 _UNSPACED = on_first_use(r"[\u0e00-\u9fff]{6}")
 _HOME = on_first_use(r"(?:https?://[^/]+/?|/)(?:index\.\w+)?")
+_SECTION_NUMBER = on_first_use(r"\d\d?\. ")
 _MAX_TITLE = 300
 _MOST_HEADINGS = 8
 
@@ -47,8 +51,10 @@ def title_of(url: str, tree: LexborHTMLParser, head: Head, site: SiteNames) -> T
     main: list[Title] = []
     for heading in _headings(tree, "h1", site):
         if is_declared(heading):
-            return heading
+            return _page_of_book(tree, heading, named, site) or _unsigned(heading, site)
         main.append(heading)
+    if sum(bool(_SECTION_NUMBER.match(heading.text)) for heading in main) > 1:
+        main = [heading for heading in main if not _SECTION_NUMBER.match(heading.text)]
     if not any(head.meta("citation_title")):
         # Search engines are often given other words than readers are, but about the same thing.
         topic = _stems(f"{bare} {url.rstrip('/').rpartition('/')[2]}")
@@ -56,7 +62,9 @@ def title_of(url: str, tree: LexborHTMLParser, head: Head, site: SiteNames) -> T
             # Where every panel has a main heading, one word in common is chance.
             is_on_topic = len(_stems(heading.text) & topic) > (len(main) > 2)
             if _is_phrase(heading.text) and is_on_topic and not _is_furniture(heading):
-                return _without_label(heading, bare)
+                if _is_section(heading) and (shown := _shown_as_text(tree, bare)).text:
+                    return shown
+                return _page_of_book(tree, heading, named, site) or _without_label(heading, bare)
     for heading in chain(_headings(tree, "h2", site), _headings(tree, "h3", site)):
         if is_declared(heading) and not _is_furniture(heading):
             return heading
@@ -64,6 +72,29 @@ def title_of(url: str, tree: LexborHTMLParser, head: Head, site: SiteNames) -> T
     if (shown := _shown_as_text(tree, bare)).text:
         return shown
     return Title((bare or text or next(iter(declared), ""))[:_MAX_TITLE], node)
+
+
+def _page_of_book(tree: LexborHTMLParser, book: Title, declared: list[str], site: SiteNames) -> Title | None:
+    """A manual's name ends the declared title and tops every page, over the page's own heading."""
+    parts = _SEPARATOR.split(declared[0]) if declared else []
+    if len(parts) < 3 or letters_of(parts[-1]) != letters_of(book.text):
+        return None
+    others = list(dropwhile(lambda heading: heading.text != book.text, _headings(tree, "h1", site)))[1:]
+    if main_part(tree, book.heading) is tree:
+        others += [each for each in _headings(tree, "h2", site) if main_part(tree, each.heading) is not tree]
+    return next((heading for heading in others if letters_of(heading.text) == letters_of(parts[0])), None)
+
+
+def _unsigned(heading: Title, site: SiteNames) -> Title:
+    """Some headings repeat the declared title, with the site's name."""
+    parts = _SEPARATOR.split(heading.text)
+    is_signed = len(parts) > 2 and site.include(parts[-1])
+    return Title("".join(parts[:-2]), heading.heading) if is_signed else heading
+
+
+def _is_section(heading: Title) -> bool:
+    """It has a link to itself, as the headings within a text do."""
+    return bool(heading.heading and heading.heading.css_first("a[href^='#']"))
 
 
 def _shown_as_text(tree: LexborHTMLParser, declared: str) -> Title:
@@ -94,6 +125,8 @@ def _text_of(heading: LexborNode) -> str:
         if (text := child.text_content) is None:
             if child.tag in UNSEEN_TAGS or child.tag in ("svg", *MEDIA):
                 continue
+            if "hidden" in child.attrs or (child.tag == "button" and "".join(parts).strip()):
+                continue
             classes = child.attrs.get("class") or ""
             if not UNSEEN_CLASSES.isdisjoint(classes.split()):
                 continue
@@ -105,11 +138,14 @@ def _text_of(heading: LexborNode) -> str:
 
 
 def _base_text(node: LexborNode) -> str:
-    """Without the readings that ruby sets over it."""
-    if not node.css_first("rt"):
+    """With its lines apart, and without the readings that ruby sets over it."""
+    if not node.css_first("rt, br"):
         return node.text()
-    texts = (each for each in node.traverse(include_text=True) if each.text_content)
-    return "".join(each.text() for each in texts if each.parent and each.parent.tag not in ("rt", "rp"))
+    return "".join(
+        " " if each.tag == "br" else each.text_content or ""
+        for each in node.traverse(include_text=True)
+        if each.parent and each.parent.tag not in ("rt", "rp")
+    )
 
 
 def _without_label(heading: Title, declared: str) -> Title:
@@ -145,7 +181,8 @@ def _leads(heading: str, title: str) -> bool:
     if len(letters) * 2 > len(letters_of(title)):
         return True
     parts = [letters_of(part) for part in _SEPARATOR.split(title)[::2]]
-    return letters == parts[0] or (letters == max(parts, key=len) and _is_phrase(heading))
+    first = parts[0], letters_of(title.partition(" [")[0])  # Wikis add their name in brackets.
+    return letters in first or (letters == max(parts, key=len) and _is_phrase(heading))
 
 
 def _without_site(title: str, site: SiteNames) -> str:

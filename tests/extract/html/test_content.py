@@ -202,6 +202,12 @@ def test_a_photographs_description_goes_though_the_model_would_keep_it(monkeypat
     assert "A smiling man on a sunny beach" not in found
 
 
+def test_an_editors_prompt_for_a_description_is_left_out_of_a_post():
+    prompt = "enter image description here"
+
+    assert prompt not in texts(thread(PROSE[0], f"<p>{PROSE[1]}</p><p><img alt='{prompt}'></p>"))
+
+
 def test_a_post_that_is_only_a_picture_keeps_its_name():
     assert "IMG_0042.jpeg" in texts(thread(PROSE[0], "<img alt=IMG_0042.jpeg>"))
 

@@ -7,7 +7,7 @@ from itertools import accumulate, chain, groupby, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.document.model import ITEM, QUOTE
 from seekread.document.posts import ACCEPTED, SEPARATOR, UNSIGNED
@@ -51,9 +51,12 @@ _THREAD_ADDRESS = re.compile(
     re.I,
 )
 _THREAD_TYPES = '[itemtype$="DiscussionForumPosting"], [itemtype$="QAPage"]'
+_LATER_PAGE = on_first_use(r"(?:[/?&]page[-=/]?|[?&]start=|/p)(?:[2-9]|[1-9]\d{1,3})(?:[/&#]|\.html|$)")
+_UNDER_A_LINK = ".commtext, .comment_text, .comment-content, .usertext-body, [id$=-comment-rtjson-content]"
+"""Hacker News, Lobsters, Lemmy and Reddit, where a thread may begin with only a title and an address."""
 _ASIDE = on_first_use(r"signature|sidebar|\bside\b|similar|related|widget|notice|recommend", re.I)
 _SIGNATURE = on_first_use(r"(?:^|\s)(?:post|message-|user-?)?signature(?:\s|$)", re.I)
-_FILE_NAME = on_first_use(r".{1,120}\.(?:jpe?g|png|gif|webp|heic)", re.I)
+_FILE_NAME = on_first_use(r".{1,120}\.(?:jpe?g|png|gif|webp|heic)|enter image description here", re.I)
 _STAMP = on_first_use(
     r"Last edited by .*\d|Edited [^.]*\d[^.]* by \S+$|Click to (?:expand|shrink)\W*$|Code: Select all$"
 )
@@ -66,7 +69,11 @@ _AUTHORS = (
     '[itemprop="author"], .author',
     '[class*="author" i], [class*="username" i], [class*="user-name"], [class*="poster"], .user, .name',
 )
-_TIMES = "time, .DateTime, .relativetime, .relativetime-clean, .age, .post_date, .postdate, .date"
+_TIMES = (
+    "time, .DateTime, .relativetime, .relativetime-clean, .age, .post_date, .postdate, .postDate, .date, "
+    # FluxBB, Simple Machines and phpBB.
+    ".blockpost > h2 a, .postinfo > a.smalltext, p.author > a[href*=viewtopic]:not([title])"
+)
 _VOTES = '[itemprop="upvoteCount"], .js-vote-count, .vote-count-post, .score.unvoted, .upvoter'
 """schema.org, Stack Exchange now and earlier, Reddit and Lobsters."""
 _COUNT = on_first_use(r"-?\d{1,3}(?:,\d{3})+|-?\d{1,9}")
@@ -123,6 +130,11 @@ def _unsigned_end(body: Box, signed_at: dict[int, int]) -> int:
 
 def is_thread_address(url: str) -> bool:
     return bool(_THREAD_ADDRESS.search(url))
+
+
+def opens_with_reply(tree: LexborHTMLParser, url: str) -> bool:
+    """Whether the first post on a thread's page may not be the one that began it."""
+    return bool(_LATER_PAGE.search(url) or tree.css_first(_UNDER_A_LINK))
 
 
 def posts_as_drafts(drafts: list[Draft], posts: list[Post]) -> list[Draft]:
@@ -185,7 +197,13 @@ def _forum_posts(page: Survey) -> list[Box]:
     """Few pages have any, which one look at all the classes together shows."""
     boxes = page.boxes
     if _FORUM_CLASSES.isdisjoint(" ".join({box.classes for box in boxes}).split()):
-        boxes = [box for box in boxes if box.id or box.role or box.classes in _FORUM_PARENTS]
+        boxes = [
+            box
+            for box in boxes
+            if (box.id and _FORUM_ID.match(box.id))
+            or box.role == "commentContent"
+            or box.classes in _FORUM_PARENTS
+        ]
     return [box for box in boxes if box.tag in _POST_TAGS and _is_forum_post(box)]
 
 
@@ -251,7 +269,18 @@ def _label(frame: LexborNode, body: LexborNode, selector: str) -> str:
     matches = frame.css(selector)
     quoted = {node.mem_id for node in body.css(selector)} if matches else set()
     for node in matches:
-        text = tidy(node.text(separator=" "))
+        text = _own_text(node)
         if node.mem_id not in quoted and 1 < len(text) < _LONGEST_LABEL:
             return text
     return ""
+
+
+def _own_text(node: LexborNode) -> str:
+    """Without the score after a linked name, or the short form of a date that narrow screens show."""
+    if node.tag == "meta":
+        return tidy(node.attrs.get("content") or "")
+    text = tidy(node.text(separator=" "))
+    if text[-1:].isdigit() and (link := node.css_first("a")):
+        name, _, score = text.rpartition(" ")
+        return name if _COUNT.fullmatch(score) and name == tidy(link.text()) else text
+    return text.removesuffix(f" {node.attrs.get('data-short')}")
