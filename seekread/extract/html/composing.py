@@ -25,6 +25,44 @@ def unshown_elements(tree: LexborHTMLParser) -> Elements:
     return found
 
 
+def place_streamed_parts(tree: LexborHTMLParser, templates: list[LexborNode]) -> bool:
+    """React sends what is slow to make at the end of a page, hidden. Say whether there was any."""
+    places = _places_among(templates)
+    parts = tree.css("div[hidden][id^='S:']") if places else []
+    for part in parts:
+        if (place := places.pop((part.id or "")[2:], None)) is None:
+            continue
+        for node in _stand_in_after(place):
+            for inner in _places_among(node.css("template") if node.is_element_node else []):
+                places.pop(inner, None)
+            node.decompose()
+        for child in part.iter(include_text=True):
+            place.insert_before(child)
+            if (copy := place.prev) and copy.is_element_node:
+                places |= _places_among(copy.css("template"))
+        part.decompose()
+    return bool(parts)
+
+
+def _places_among(templates: list[LexborNode]) -> dict[str, LexborNode]:
+    return {name[2:]: each for each in templates if (name := each.id or "").startswith(("B:", "P:"))}
+
+
+def _stand_in_after(place: LexborNode) -> list[LexborNode]:
+    """What is shown until the part comes. Comments mark its ends, and it may hold others."""
+    nodes: list[LexborNode] = []
+    node, depth = place.next if (place.id or "").startswith("B:") else None, 1
+    while node:
+        if node.is_comment_node:
+            mark = node.html or ""
+            depth += mark.startswith("<!--$") - (mark == "<!--/$-->")
+            if not depth:
+                return nodes
+        nodes.append(node)
+        node = node.next
+    return []
+
+
 def open_inner_pages(tree: LexborHTMLParser, found: Elements) -> bool:
     """Put the markup that frames and shadow roots hold in their places, and say whether there was any."""
     frames = [frame for frame in found["iframe"] if "<p" in (frame.attrs.get("srcdoc") or "")]

@@ -6,7 +6,12 @@ from seekread.document.model import Block, Coverage, View
 from seekread.extract.html.choose.clutter import with_single_markers, without_clutter
 from seekread.extract.html.choose.content import main_content
 from seekread.extract.html.choose.readable import readable_html
-from seekread.extract.html.composing import apply_meanings, open_inner_pages, unshown_elements
+from seekread.extract.html.composing import (
+    apply_meanings,
+    open_inner_pages,
+    place_streamed_parts,
+    unshown_elements,
+)
 from seekread.extract.html.walk import hidden
 from seekread.extract.html.walk.drafts import Draft, Survey, finish
 from seekread.extract.html.walk.links import Links
@@ -31,6 +36,8 @@ def parse(markup: str | bytes, *, readings: bool = False) -> LexborHTMLParser:
     # With scripts on, `</noscript>` ends a frame that was left open. Here the frame would swallow the page.
     if any("</noscript" in frame.text() for frame in found["iframe"]):
         tree = parse_with_scripts(_OPEN_FRAME.sub(r"\g<0></iframe>", tree.raw_html.decode(errors="replace")))
+        found = unshown_elements(tree)
+    if place_streamed_parts(tree, found["template"]):
         found = unshown_elements(tree)
     if open_inner_pages(tree, found):
         found = unshown_elements(tree)

@@ -15,8 +15,12 @@ _SHARE_ROW = on_first_use(
     rf"(?=.*(?:{_NETWORKS}))(?:\W*(?:{_NETWORKS}|x|google|e-?mail|print|share|this|on|via|copy|link)\b){{2,}}\W*",
     re.IGNORECASE,
 )
-_ADVERT = re.compile(
-    r"\W*(?:advert(?:isement)?|sponsor(?:ed| message)|anzeige|publicidade?|publicité)\W*", re.IGNORECASE
+_STAND_IN = re.compile(
+    r"\W*(?:advert(?:isement)?|sponsor(?:ed| message)|anzeige|publicidade?|publicité)\W*"
+    r"|(?:article|story) continues below(?: advertisement)?|scroll to continue(?: with content)?"
+    r"|share(?: (?:this|it)(?: post| article| story)?)?[:!]?"
+    r"|loading(?: \w+)?(?:\.\.\.|…)",
+    re.IGNORECASE,
 )
 # The shorter forms are pointers only because a colon and a link follow.
 _READ_ALSO = on_first_use(rf"\W*(?:{READ_ALSO}|read|related \w+|auch) ?[:：]", re.IGNORECASE)
@@ -26,6 +30,12 @@ _PICTURE_CREDIT = re.compile(
     re.IGNORECASE,
 )
 _NO_SCRIPTS = re.compile(r"please enable javascript to |javascript is disabled\b", re.IGNORECASE)
+_BUTTONS = on_first_use(
+    r"(?:\W*(?:add to (?:cart|bag|basket|wish ?list|compare)|wish ?list|quick (?:shop|view|add)"
+    r"|(?:buy|shop) now|(?:read|show|see|view|load) (?:more|less)|more info"
+    r"|back to top|compare|close|cancel))+\W*",
+    re.IGNORECASE,
+)
 _BARE_NUMBER = on_first_use(r"\d\d?\.")
 _OWN_MARKER = on_first_use(r"(\d{1,3})[.)]? |\d+(?:\.\d+)+\.? |[•▪■●◦·] ?")
 _LABEL = 12
@@ -38,7 +48,10 @@ def without_clutter(drafts: list[Draft]) -> list[Draft]:
     drafts = [draft for draft in drafts if draft.words > _TEASER or not _is_clutter(draft)]
     while len(drafts) > 1 and _is_label(drafts[-1]):
         drafts.pop()
-    return _without_loops(_without_bare_numbers(drafts))
+    drafts = _without_bare_numbers(drafts)
+    if len({draft.text for draft in drafts}) == len(drafts):
+        return drafts
+    return _without_loops(_without_echoes(drafts))
 
 
 def with_single_markers(drafts: list[Draft]) -> list[Draft]:
@@ -83,14 +96,37 @@ def _is_clutter(draft: Draft) -> bool:
         (draft.linked and _READ_ALSO.match(text)) or (is_label and _PICTURE_CREDIT.match(text))
     ):
         return True
-    return is_label and bool(_is_control(draft) or _NO_SCRIPTS.match(text))
+    return (is_label and _is_control(draft)) or bool(_NO_SCRIPTS.match(text))
 
 
 def _is_control(draft: Draft) -> bool:
-    """A row of buttons for sharing the page, or the label of an advertisement that is not there."""
+    """A row of buttons for sharing the page, a shop's button, or the label of something that is not there."""
     if draft.place.kind != "paragraph":
         return False
-    return bool((_SHARE_ROW if 2 * draft.linked > len(draft.text) else _ADVERT).fullmatch(draft.text))
+    if 2 * draft.linked > len(draft.text):
+        return bool(_SHARE_ROW.fullmatch(draft.text) or (not draft.marker and _BUTTONS.fullmatch(draft.text)))
+    return bool(_STAND_IN.fullmatch(draft.text))
+
+
+def _without_echoes(drafts: list[Draft]) -> list[Draft]:
+    """A card names its item over the picture and again under it. Plain lines may be meant to repeat."""
+    kept = drafts[:1]
+    for before, draft in pairwise(drafts):
+        if draft.text != before.text or not _is_echo(before, draft):
+            kept.append(draft)
+        elif draft.place.level and not kept[-1].place.level:
+            kept[-1] = draft
+    return kept
+
+
+def _is_echo(first: Draft, second: Draft) -> bool:
+    if first.table or second.table or second.frame or second.marker or second.anchors:
+        return False
+    if first.place.kind == second.place.kind == "rule":
+        return not (first.place.level or second.place.level)
+    kinds = {first.place.kind, second.place.kind}
+    is_name = "heading" in kinds or first.pictured or bool(first.runs) != bool(second.runs)
+    return kinds <= {"heading", "paragraph", "caption"} and bool(is_name)
 
 
 def _without_bare_numbers(drafts: list[Draft]) -> list[Draft]:

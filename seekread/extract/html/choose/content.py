@@ -8,7 +8,7 @@ from operator import mul, truediv
 from seekread.document.model import DEFINITION
 from seekread.extract.html.choose.groups import Groups
 from seekread.extract.html.choose.headings import settle_headings
-from seekread.extract.html.choose.pairs import complete_pairs
+from seekread.extract.html.choose.pairs import add_prices, complete_pairs
 from seekread.extract.html.choose.threads import Post, is_thread_address, posts_as_drafts, posts_of
 from seekread.extract.html.model import model
 from seekread.extract.html.walk.drafts import Box, Draft, Survey
@@ -165,6 +165,7 @@ class _Selection:
         self._drop_trailing_links()
         self._complete_structures()
         self._name_cards()
+        add_prices(self._drafts, groups, chances, self.keep)
         self._drop_pictures()
         complete_pairs(self._drafts, groups, self.keep)
         self._add_companions()
@@ -277,6 +278,14 @@ class _Selection:
             elif 0.5 <= share < 1 and end - start < 200 and tag in ("ul", "ol", "dl", "blockquote"):
                 for index in range(start, end):
                     keep[index] = keep[index] or self._groups.all[self._groups.parents[index]] is group
+            elif share < 1 and tag in ("ul", "ol") and (keep[start] or self._is_announced(start)):
+                for index in range(start, min(end, start + 200)):
+                    keep[index] |= not drafts[index].linked and self._chances[index] > _SOME_CHANCE
+
+    def _is_announced(self, index: int) -> bool:
+        """Of a list: the text leads up to it, or it goes on from another column."""
+        before = self._drafts[index - 1]
+        return index > 0 and self.keep[index - 1] and bool(before.marker or before.text.endswith(":"))
 
     def _name_cards(self) -> None:
         """In a list of goods or pages, a price or a summary is of no use without the name that it is for."""
@@ -293,7 +302,11 @@ class _Selection:
             # Where most are left out, they are teasers, and this one was kept by mistake.
             if 2 * kept[card.parent] > card.alike and not all(keep[card.start : card.end]):
                 is_heading, linked, index = max(
-                    (draft.place.level > 0, draft.linked - draft.pictured, -index)
+                    (
+                        draft.place.level > 0,
+                        (draft.linked - draft.pictured) * (draft.text[-1:] != "."),
+                        -index,
+                    )
                     for index, draft in enumerate(drafts[card.start : card.end], card.start)
                 )
                 if (is_heading or linked > _SHORTEST_NAME) and self._chances[-index] > _NO_CHANCE:
@@ -310,7 +323,9 @@ class _Selection:
     def _add_companions(self) -> None:
         """Headings go with what follows them, and pictures, captions and rules with the text around them."""
         drafts, keep = self._drafts, self.keep
-        title = next((draft for draft in drafts if draft.place.level == 1), None)
+        # Where there are several main headings and they are numbered, they are those of sections.
+        mains = [draft for draft in drafts if draft.place.level == 1]
+        title = mains[0] if mains and not (len(mains) > 1 and mains[0].text.startswith("1. ")) else None
         follows = False
         waiting: list[int] = []
         for index in reversed(range(len(drafts))):

@@ -11,12 +11,18 @@ _LABEL = 5
 _NAMES = 5
 """So many labels in a row are a list of names."""
 _SOME_CHANCE, _SLIGHT_CHANCE, _NO_CHANCE = 0.2, 0.15, 0.05
+_FAINT_CHANCE = 0.1
 _LONGEST_SECTION = 40
+_WIDEST_GAP = 8
+"""In blocks."""
+_SECTION = 40
+"""In words."""
 
 
 def settle_headings(drafts: list[Draft], groups: Groups, chances: list[float], keep: list[bool]) -> None:
     headings = [index for index, draft in enumerate(drafts) if draft.place.level > 1]
     _add_sections(drafts, groups, chances, keep, headings)
+    _add_parted(drafts, chances, keep, headings)
     _drop_labels(drafts, keep)
     _add_names(drafts, chances, keep, headings)
 
@@ -34,6 +40,21 @@ def _add_sections(
             for index in range(start + 1, end):
                 if chances[index] > _NO_CHANCE and drafts[index].pictured < len(drafts[index].text):
                     keep[start] = keep[index] = True
+
+
+def _add_parted(drafts: list[Draft], chances: list[float], keep: list[bool], headings: list[int]) -> None:
+    """In a review of several products, each name is a link, and pictures and offers part it from its text."""
+    names = [
+        start
+        for start, end in pairwise([*headings, len(drafts)])
+        if drafts[start].linked
+        and not keep[start]
+        and chances[start] > _FAINT_CHANCE
+        and any(keep[start : min(end, start + _WIDEST_GAP)])
+        and sum([draft.words for draft in compress(drafts[start:end], keep[start:end])]) > _SECTION
+    ]
+    for index in names if len(names) > 1 else ():
+        keep[index] = True
 
 
 def _drop_labels(drafts: list[Draft], keep: list[bool]) -> None:

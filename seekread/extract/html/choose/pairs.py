@@ -1,5 +1,6 @@
-"""Blocks that make no sense apart: a lead-in and its list, a question and its answer."""
+"""Blocks that make no sense apart: a lead-in and its list, a question and its answer, a name and a price."""
 
+import re
 from itertools import compress, pairwise
 
 from seekread.extract.html.choose.groups import Groups
@@ -8,6 +9,12 @@ from seekread.extract.html.walk.drafts import Draft
 _LEAD_IN, _ANSWER = 5, 12
 """The fewest words. A shorter lead-in is a label, such as "Related:"."""
 _LONGEST_LIST = 30
+_AMOUNT = r"(?:[$€£¥₹] ?\d[\d.,]*+|\d[\d.,]*+ ?[$€£¥₹])\+?"
+_PRICE = re.compile(rf"[A-Za-z ]{{0,16}}+{_AMOUNT}(?: ?[-–] ?{_AMOUNT})?")
+_PRICE_WORDS = 4
+_SOME_CHANCE = 0.2
+_LARGEST_CARD = 30
+"""In blocks."""
 
 
 def complete_pairs(drafts: list[Draft], groups: Groups, keep: list[bool]) -> None:
@@ -16,6 +23,22 @@ def complete_pairs(drafts: list[Draft], groups: Groups, keep: list[bool]) -> Non
         if after - before > 1:
             _add_list(drafts, keep, before, after)
             _add_question(drafts, groups, keep, before, after)
+
+
+def add_prices(drafts: list[Draft], groups: Groups, chances: list[float], keep: list[bool]) -> None:
+    """A kept item has its price, and a row of a price list has both its name and its price."""
+    for index, chance in enumerate(chances):
+        if chance <= _SOME_CHANCE or keep[index] or drafts[index].words > _PRICE_WORDS:
+            continue
+        if not _PRICE.fullmatch(drafts[index].text):
+            continue
+        card = groups.all[groups.parents[index]]
+        is_listed = max(card.alike, groups.all[card.parent].alike) > 2
+        if is_listed and index == card.start + 1 and not drafts[card.start].linked:
+            keep[card.start] |= chances[card.start] > _SOME_CHANCE
+        while card.parent >= 0 and card.end - card.start < _LARGEST_CARD and not keep[index]:
+            keep[index] = card.alike > 2 and any(keep[card.start : card.end])
+            card = groups.all[card.parent]
 
 
 def _add_list(drafts: list[Draft], keep: list[bool], before: int, after: int) -> None:

@@ -164,7 +164,8 @@ def is_hover_card(node: LexborNode, classes: str) -> bool:
 
 def is_permalink(link: LexborNode) -> bool:
     """Whether a link to a fragment, in a heading, is only a handle for copying its address."""
-    return link.text().strip(" \n\t\u200b").lower() in _PERMALINK_SIGNS
+    text = link.text().strip(" \n\t\u200b")
+    return text.lower() in _PERMALINK_SIGNS or (text == link.attrs.get("href") and link.prev is not None)
 
 
 def only_text(node: LexborNode) -> str:

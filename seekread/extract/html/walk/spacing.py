@@ -19,10 +19,14 @@ def starts_a_word(node: LexborNode, runs: list[Run]) -> bool:
     """`<span>Price</span><span>12</span>` is two words."""
     written = runs[-1][0]
     last = written[-1:]
+    if last in ("!", "?", ":") and written[-2:-1].islower() and " " in written.strip():
+        return first_text(node)[:2].istitle()
     if not (last.islower() or last.isdigit()) or not (before := node.prev):
         return False
     text = first_text(node)
-    if not (text[:1].isupper() or text.startswith(_CURRENCIES) or (text[:1].isdigit() and last.islower())):
+    if last.isdigit() and text[:1].isdigit():
+        return before.tag == "span" and not before.first_child and "class" in before.attrs  # A drawn divider.
+    if not (text[:1].isupper() or text.startswith(_CURRENCIES) or text[:1].isdigit()):
         return False
     # Word processors split `kW` and `iPhone` wherever the style changes.
     if len(written.rpartition(" ")[2]) < 3 and last.islower() and _follows_words(runs):
