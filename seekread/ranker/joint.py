@@ -13,7 +13,7 @@ from seekread.ranker.models import ModelsFailed
 from seekread.ranker.scorer import Scorer
 
 FROM_EACH_PAGE = 8
-GLANCE = 5
+GLANCE = 4
 """How many pieces of every page the embedder reads."""
 CLOSER = (32, 16, 12)
 """And of the pages that then lead, in their order."""
