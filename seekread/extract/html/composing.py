@@ -15,6 +15,8 @@ _RAISED = re.compile(r" ?(super|sub)\b")
 _SIMPLE_SELECTOR = re.compile(r"(?:span)?\.[a-zA-Z][\w-]*", re.ASCII)
 _LONGEST_RULE = 600
 _MOST_RULES = 40
+_LARGEST_STAND_IN = 100
+"""In nodes, side by side."""
 
 
 def unshown_elements(tree: LexborHTMLParser) -> Elements:
@@ -25,34 +27,40 @@ def unshown_elements(tree: LexborHTMLParser) -> Elements:
     return found
 
 
-def place_streamed_parts(tree: LexborHTMLParser, templates: list[LexborNode]) -> bool:
-    """React sends what is slow to make at the end of a page, hidden. Say whether there was any."""
+def place_streamed_parts(tree: LexborHTMLParser, templates: list[LexborNode]) -> None:
+    """React sends what is slow to make at the end of a page, hidden."""
     places = _places_among(templates)
-    parts = tree.css("div[hidden][id^='S:']") if places else []
+    parts = tree.css("body > div[hidden][id^='S:']") if places else []
+    # A place within a part counts once that part is placed, so nothing is copied twice, or into itself.
+    for part in parts:
+        _forget_places(part, places)
     for part in parts:
         if (place := places.pop((part.id or "")[2:], None)) is None:
             continue
         for node in _stand_in_after(place):
-            for inner in _places_among(node.css("template") if node.is_element_node else []):
-                places.pop(inner, None)
+            _forget_places(node, places)
             node.decompose()
         for child in part.iter(include_text=True):
             place.insert_before(child)
             if (copy := place.prev) and copy.is_element_node:
                 places |= _places_among(copy.css("template"))
         part.decompose()
-    return bool(parts)
 
 
 def _places_among(templates: list[LexborNode]) -> dict[str, LexborNode]:
     return {name[2:]: each for each in templates if (name := each.id or "").startswith(("B:", "P:"))}
 
 
+def _forget_places(node: LexborNode, places: dict[str, LexborNode]) -> None:
+    for name in _places_among(node.css("template") if node.is_element_node else []):
+        places.pop(name, None)
+
+
 def _stand_in_after(place: LexborNode) -> list[LexborNode]:
     """What is shown until the part comes. Comments mark its ends, and it may hold others."""
     nodes: list[LexborNode] = []
     node, depth = place.next if (place.id or "").startswith("B:") else None, 1
-    while node:
+    while node and len(nodes) < _LARGEST_STAND_IN and not _is_part(node):
         if node.is_comment_node:
             mark = node.html or ""
             depth += mark.startswith("<!--$") - (mark == "<!--/$-->")
@@ -61,6 +69,10 @@ def _stand_in_after(place: LexborNode) -> list[LexborNode]:
         nodes.append(node)
         node = node.next
     return []
+
+
+def _is_part(node: LexborNode) -> bool:
+    return node.is_element_node and (node.id or "").startswith("S:")
 
 
 def open_inner_pages(tree: LexborHTMLParser, found: Elements) -> bool:

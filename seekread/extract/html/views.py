@@ -37,8 +37,6 @@ def parse(markup: str | bytes, *, readings: bool = False) -> LexborHTMLParser:
     if any("</noscript" in frame.text() for frame in found["iframe"]):
         tree = parse_with_scripts(_OPEN_FRAME.sub(r"\g<0></iframe>", tree.raw_html.decode(errors="replace")))
         found = unshown_elements(tree)
-    if place_streamed_parts(tree, found["template"]):
-        found = unshown_elements(tree)
     if open_inner_pages(tree, found):
         found = unshown_elements(tree)
     apply_meanings(tree, found["style"])
@@ -47,6 +45,7 @@ def parse(markup: str | bytes, *, readings: bool = False) -> LexborHTMLParser:
     ]
     for unread in (*found["style"], *programs, *(() if readings else found["rt"])):
         unread.decompose(recursive=False)
+    place_streamed_parts(tree, found["template"])  # Last, since it copies what it moves.
     return tree
 
 

@@ -109,6 +109,12 @@ def test_parts_that_are_streamed_late_take_the_places_of_their_stand_ins():
     assert whole(html) == ["One", "Two", "Three", "Four", "Five"]
 
 
+def test_a_streamed_part_that_holds_its_own_place_stays_where_it_is():
+    html = "<p>One</p><div hidden id=S:0><template id=B:0></template><p>Two</p></div>"
+
+    assert whole(html) == ["One", "Two"]
+
+
 @pytest.mark.parametrize(
     ("html", "expected"),
     [

@@ -1,16 +1,16 @@
 """Blocks that make no sense apart: a lead-in and its list, a question and its answer, a name and a price."""
 
-import re
 from itertools import compress, pairwise
 
 from seekread.extract.html.choose.groups import Groups
 from seekread.extract.html.walk.drafts import Draft
+from seekread.patterns import on_first_use
 
 _LEAD_IN, _ANSWER = 5, 12
 """The fewest words. A shorter lead-in is a label, such as "Related:"."""
 _LONGEST_LIST = 30
 _AMOUNT = r"(?:[$€£¥₹] ?\d[\d.,]*+|\d[\d.,]*+ ?[$€£¥₹])\+?"
-_PRICE = re.compile(rf"[A-Za-z ]{{0,16}}+{_AMOUNT}(?: ?[-–] ?{_AMOUNT})?")
+_PRICE = on_first_use(rf"[A-Za-z ]{{0,16}}+{_AMOUNT}(?: ?[-–] ?{_AMOUNT})?")
 _PRICE_WORDS = 4
 _SOME_CHANCE = 0.2
 _LARGEST_CARD = 30
@@ -27,10 +27,8 @@ def complete_pairs(drafts: list[Draft], groups: Groups, keep: list[bool]) -> Non
 
 def add_prices(drafts: list[Draft], groups: Groups, chances: list[float], keep: list[bool]) -> None:
     """A kept item has its price, and a row of a price list has both its name and its price."""
-    for index, chance in enumerate(chances):
-        if chance <= _SOME_CHANCE or keep[index] or drafts[index].words > _PRICE_WORDS:
-            continue
-        if not _PRICE.fullmatch(drafts[index].text):
+    for index in [at for at, chance in enumerate(chances) if chance > _SOME_CHANCE and not keep[at]]:
+        if drafts[index].words > _PRICE_WORDS or not _PRICE.fullmatch(drafts[index].text):
             continue
         card = groups.all[groups.parents[index]]
         is_listed = max(card.alike, groups.all[card.parent].alike) > 2
