@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 from seekread.document.reference import letters_of
 from seekread.extract.metadata.bylines import BY, marked_bylines, worded_bylines
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
-from seekread.extract.metadata.nearby import is_front_page
+from seekread.extract.metadata.nearby import Surroundings, is_front_page
 from seekread.patterns import on_first_use
 
 _META = (
@@ -52,9 +52,9 @@ _LONGEST_LIST = 200
 
 
 def authors_of(
-    url: str, tree: LexborHTMLParser, head: Head, heading: LexborNode | None, site: SiteNames
+    url: str, tree: LexborHTMLParser, head: Head, around: Surroundings, site: SiteNames
 ) -> tuple[str, ...]:
-    """Each name as the page writes it. `heading` is the page's title as it is shown."""
+    """Each name as the page writes it."""
     if scholarly := next(head.meta("citation_author"), ""):
         return tuple(scholarly.split("; "))
     fields = chain(head.linked_names("author"), ([field] for field in head.meta(*_META)))
@@ -62,9 +62,9 @@ def authors_of(
     if declared and not _is_handle(declared[0]):
         return declared
     # One word is often an account, which may be that of whoever put the page up.
-    lines = chain(marked_bylines(tree, heading), worded_bylines(heading))
+    lines = chain(marked_bylines(tree, around.heading), worded_bylines(around))
     shown = next(_usable((_names_in(line, certain) for line, certain in lines), site), ())
-    if not shown or (declared and _is_handle(shown[0])) or is_front_page(url, tree, heading):
+    if not shown or (declared and _is_handle(shown[0])) or is_front_page(url, tree, around.heading):
         return declared
     return shown
 

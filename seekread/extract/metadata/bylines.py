@@ -7,7 +7,7 @@ from itertools import islice, pairwise, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from seekread.extract.metadata.nearby import ancestors, lines_from, main_part
+from seekread.extract.metadata.nearby import Surroundings, ancestors, main_part
 from seekread.patterns import on_first_use
 
 BY = re.compile(
@@ -63,11 +63,10 @@ def marked_bylines(tree: LexborHTMLParser, heading: LexborNode | None) -> Iterat
             yield _with_partners(lines), False
 
 
-def worded_bylines(heading: LexborNode | None) -> Iterator[Byline]:
+def worded_bylines(around: Surroundings) -> Iterator[Byline]:
     """From the lines around the title that start with a word such as “by”."""
-    if heading:
-        yield from _after_by(list(lines_from(heading, 600, forwards=True)))
-        yield from _after_by(list(lines_from(heading, 80, forwards=False))[::-1])
+    yield from _after_by(around.below)
+    yield from _after_by(around.above)
 
 
 def _after_by(lines: list[str]) -> Iterator[Byline]:

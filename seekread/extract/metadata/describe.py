@@ -14,6 +14,7 @@ from seekread.extract.metadata.authors import authors_of, joined
 from seekread.extract.metadata.dates import parse_date
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
+from seekread.extract.metadata.nearby import Surroundings
 from seekread.extract.metadata.published import SHOWN, find_published
 from seekread.extract.metadata.scholarly import scholarly_reference
 from seekread.extract.metadata.titles import title_of
@@ -29,8 +30,9 @@ def describe(url: str, tree: LexborHTMLParser, head: Head) -> Document:
     # A saved page, or a copy in an archive, still says where it came from.
     site_names = SiteNames([site], [host, site_of(head.canonical)])
     title, heading = title_of(url, tree, head, site_names)
-    authors = authors_of(url, tree, head, heading, site_names)
-    published, published_from = find_published(url, tree, head, heading)
+    around = Surroundings(heading)
+    authors = authors_of(url, tree, head, around, site_names)
+    published, published_from = find_published(url, tree, head, around)
     reference = scholarly_reference(tree, head) | Reference(
         authors=tuple(Name(literal=name) for name in authors)
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -13,11 +14,28 @@ RESPONSES = ("review", "comment")
 
 _UNSEEN = frozenset(("script", "style", "svg", "template", "select", "nav", "figcaption", "-comment"))
 _LONGEST_LINE = 1000
+_ABOVE, _BELOW = 80, 600
+"""In characters."""
 _FRONT_PAGE = re.compile(r"https?://[^/]+\.[a-z]+/?")
 _SECTION_PAGE = re.compile(r"https?://[^/]+(?:/[a-z-]+){1,2}(?:/|\.html)?")
 _SECTION_NAME = 3
 """In words."""
 _FEWEST_TEASERS = 12
+
+
+class Surroundings:
+    """The title as it is shown, and the lines around it, which are read once for both author and date."""
+
+    def __init__(self, heading: LexborNode | None) -> None:
+        self.heading = heading
+
+    @cached_property
+    def below(self) -> list[str]:
+        return list(lines_from(self.heading, _BELOW, forwards=True)) if self.heading else []
+
+    @cached_property
+    def above(self) -> list[str]:
+        return list(lines_from(self.heading, _ABOVE, forwards=False))[::-1] if self.heading else []
 
 
 def ancestors(node: LexborNode | None) -> Iterator[LexborNode]:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 from seekread.extract.metadata.dates import Order, parse_date, real_day
 from seekread.extract.metadata.head import Head
-from seekread.extract.metadata.nearby import is_front_page, main_part
+from seekread.extract.metadata.nearby import Surroundings, is_front_page, main_part
 from seekread.extract.metadata.shown_dates import labelled, marked_up, near_heading
 
 SHOWN = ("byline", "date element", "page text")
@@ -44,10 +44,10 @@ class _Evidence(NamedTuple):
 
 
 def find_published(
-    url: str, tree: LexborHTMLParser, head: Head, heading: LexborNode | None
+    url: str, tree: LexborHTMLParser, head: Head, around: Surroundings
 ) -> tuple[date | None, str]:
-    """The day, and where it was found. `heading` is the page's title as it is shown."""
-    evidence = _evidence(url, tree, head, heading)
+    """The day, and where it was found."""
+    evidence = _evidence(url, tree, head, around)
     best = next(evidence, None)
     if best and best.other_day:
         # The day by the publisher's own calendar is the one that readers see and cite.
@@ -56,9 +56,7 @@ def find_published(
     return (best.day, best.origin) if best else (None, "")
 
 
-def _evidence(
-    url: str, tree: LexborHTMLParser, head: Head, heading: LexborNode | None
-) -> Iterator[_Evidence]:
+def _evidence(url: str, tree: LexborHTMLParser, head: Head, around: Surroundings) -> Iterator[_Evidence]:
     """Best first, and lazily, since most pages need only the first."""
     language = ((tree.root and tree.root.attrs.get("lang")) or "").lower()
     # Much software writes en-US whoever uses it, but then it writes dates that way too.
@@ -78,14 +76,14 @@ def _evidence(
         yield _Evidence(day, "address")
     yield from declared(head.linked("dateCreated"), "structured data")
     yield from declared(head.meta("datepublished"), "meta tag")
-    if is_front_page(url, tree, heading):
+    if is_front_page(url, tree, around.heading):
         return
     month = _URL_MONTH.search(url)
 
     def shown(days: Iterable[date], origin: str) -> Iterator[_Evidence]:
         return (_Evidence(day, origin) for day in days if not month or f"/{day:%Y/%m}/" == month[0])
 
-    yield from shown(near_heading(heading, order), "byline")
+    yield from shown(near_heading(around, order), "byline")
     yield from declared(head.meta(*_VAGUE_META), "meta tag")
-    yield from shown(marked_up(main_part(tree, heading), order), "date element")
+    yield from shown(marked_up(main_part(tree, around.heading), order), "date element")
     yield from shown(labelled(tree, order), "page text")

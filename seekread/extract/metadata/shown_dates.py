@@ -1,15 +1,16 @@
 """Publication dates that a page shows its readers, told from the other dates on it."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import islice
+from itertools import accumulate, islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.extract.metadata.dates import Order, dates_in
-from seekread.extract.metadata.nearby import RESPONSES, lines_from, stamp_of
+from seekread.extract.metadata.nearby import RESPONSES, Surroundings, lines_from, stamp_of
 from seekread.patterns import on_first_use
 
 _PUBLISHED = on_first_use(
@@ -36,17 +37,19 @@ _YEAR = on_first_use(r"20\d\d|199\d|[./]\d\d[./]\d\d")
 # The web shows few dates of its own from before this; history does.
 _FIRST_YEAR = 1995
 _LONGEST_BYLINE = 100
+_NEAR = 500
+"""In characters. A name may stand further under the title than a date."""
 _LABEL = 32
 _MOST_LABELS = 10
 
 
-def near_heading(heading: LexborNode | None, order: Order) -> Iterator[date]:
+def near_heading(around: Surroundings, order: Order) -> Iterator[date]:
     """The first date in the lines just under the title, then the last in those just over it."""
-    if heading:
-        below = list(_in_lines(lines_from(heading, 500, forwards=True), order))
-        if not _is_feed(below):
-            yield from below[:1]
-        yield from list(_in_lines(reversed(list(lines_from(heading, 80, forwards=False))), order))[-1:]
+    nearest = bisect_left([*accumulate(map(len, around.below))], _NEAR) + 1
+    below = list(_in_lines(around.below[:nearest], order))
+    if not _is_feed(below):
+        yield from below[:1]
+    yield from list(_in_lines(around.above, order))[-1:]
 
 
 def marked_up(part: LexborHTMLParser | LexborNode, order: Order) -> Iterator[date]:

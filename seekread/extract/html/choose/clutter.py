@@ -96,7 +96,7 @@ def _is_clutter(draft: Draft) -> bool:
         (draft.linked and _READ_ALSO.match(text)) or (is_label and _PICTURE_CREDIT.match(text))
     ):
         return True
-    return (is_label and _is_control(draft)) or bool(_NO_SCRIPTS.match(text))
+    return (is_label and _is_control(draft)) or ("cript" in text and bool(_NO_SCRIPTS.match(text)))
 
 
 def _is_control(draft: Draft) -> bool:
