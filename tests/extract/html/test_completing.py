@@ -84,6 +84,13 @@ def test_buttons_and_stand_ins_are_cleared(kept, html):
     assert kept(html) == []
 
 
+def test_a_notice_about_scripts_is_cleared_but_a_sentence_about_them_stays(kept):
+    notice = "JavaScript is disabled. For a better experience, please enable JavaScript in your browser."
+    sentence = "JavaScript is disabled by default on all sites at the safest level."
+
+    assert kept(f"<p>{notice}</p><p>{sentence}</p>") == [sentence]
+
+
 def test_a_step_that_names_a_button_stays(kept):
     assert kept("<ol><li><a href=#a>Compare</a><li>Close</ol><p>Close</p>") == ["Compare", "Close", "Close"]
 

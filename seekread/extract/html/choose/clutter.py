@@ -29,7 +29,9 @@ _PICTURE_CREDIT = re.compile(
     r"|(?:titel|beitrags|symbol)?(?:bild|foto)(?:quelle)?|fot\.|фото) ?:",
     re.IGNORECASE,
 )
-_NO_SCRIPTS = re.compile(r"please enable javascript to |javascript is disabled\b", re.IGNORECASE)
+_NO_SCRIPTS = re.compile(
+    r"please enable javascript to |javascript is disabled(?:[.!]| [io]n your browser)", re.IGNORECASE
+)
 _BUTTONS = on_first_use(
     r"(?:\W*(?:add to (?:cart|bag|basket|wish ?list|compare)|wish ?list|quick (?:shop|view|add)"
     r"|(?:buy|shop) now|(?:read|show|see|view|load) (?:more|less)|more info"
