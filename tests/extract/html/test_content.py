@@ -439,3 +439,12 @@ def test_a_section_of_links_stays_among_sections_that_can_be_linked_to(monkeypat
     more = f"<h2 {anchor}>See also</h2><ul><li><a href=/buoys>See buoys</a></ul>"
 
     assert (texts(busy(sections + more))[-2:] == ["See also", "See buoys"]) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("question", "is_read"), [("Is the tide helpful?", True), ("Was this page helpful?", False)]
+)
+def test_hidden_text_after_a_question_is_its_answer_unless_the_reader_was_asked(question, is_read):
+    assert (
+        PROSE[0] in texts(f"<p>{question}</p><div hidden><p>{PROSE[0]}</p></div>{paragraphs(PROSE[1:])}")
+    ) == is_read

@@ -5,6 +5,8 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from seekread.patterns import on_first_use
+
 UNSEEN_TAGS = frozenset({
     "-comment", "applet", "canvas", "datalist", "head", "link", "map", "meta", "noembed", "noframes",
     "option", "rp", "source", "style", "template", "title",
@@ -51,6 +53,8 @@ _NOT_DIGITS = re.compile(r"\D+")
 _LONGEST_PRICE = 20
 _MOST_PARAGRAPHS = 50
 _FEWEST_CARDS = 6
+_RATING = on_first_use(r"(?:Was|Is|Did you find) this \w* ?(?:helpful|useful)")
+"""What is hidden after this only thanks the reader."""
 _LARGEST_HANDLE = 40
 """In nodes."""
 
@@ -90,9 +94,9 @@ def _is_answer(node: LexborNode) -> bool:
         return False
     if next(islice(before.traverse(include_text=True), _LARGEST_HANDLE, None), None):
         return False
-    return bool(
-        before.css_first("[aria-expanded]:not([aria-haspopup])") or before.text().rstrip().endswith("?")
-    )
+    words = before.text().strip()
+    asks = words.endswith("?") and not _RATING.match(words)
+    return asks or bool(before.css_first("[aria-expanded]:not([aria-haspopup])"))
 
 
 def _element_before(node: LexborNode) -> LexborNode | None:
