@@ -75,7 +75,7 @@ def own_folder() -> Path:
 
 def prepared_folder() -> Path:
     """Raise its number when the same files would be prepared differently."""
-    return own_folder() / "prepared-3"
+    return own_folder() / "prepared-4"
 
 
 def partial(path: Path) -> Path:

@@ -108,10 +108,6 @@ class _Places:
         scale, shift = graph.norm("deberta.encoder")
         table -= table.mean(axis=1, keepdims=True)
         self._table = table / np.sqrt(table.var(axis=1, keepdims=True) + _EPSILON) * scale + shift
-        self._count = count = graph.node("Shape", "words", start=1, end=2)
-        self._columns = graph.node("Sub", [PAIR_TOKENS], count), graph.node("Add", [PAIR_TOKENS], count)
-        self._cut = graph.node("Sub", count, [1]), [-1]
-        self._rows = graph.node("Concat", [1, _HEADS], count, [-1], axis=0)
 
     def projected(self, name: str, direction: int) -> NDArray[np.float32]:
         """For each head, a column for each distance from 1 - PAIR_TOKENS up to PAIR_TOKENS."""
@@ -126,12 +122,18 @@ class _Places:
     def against(self, tokens: str, columns: NDArray[np.float32]) -> str:
         """For each head, a square whose (i, j) is token i times the column for the distance j - i."""
         node = self._graph.node
+        # Counted anew each time, or every layer's columns would be cut out at the start and held together.
+        count = node("Shape", tokens, start=1, end=2)
+        needed = node(
+            "Slice", columns, node("Sub", [PAIR_TOKENS], count), node("Add", [PAIR_TOKENS], count), [2]
+        )
         split = node("Reshape", tokens, [-1, _HEADS, DIMENSIONS // _HEADS])
         by_head = node("Transpose", split, perm=[1, 0, 2])
-        products = node("MatMul", by_head, node("Slice", columns, *self._columns, [2]))
+        products = node("MatMul", by_head, needed)
         # Cut into rows that are one shorter, each row slides one further, which is quicker than gathering.
-        flat = node("Slice", node("Reshape", products, [_HEADS, -1]), *self._cut, [1])
-        return node("Slice", node("Reshape", flat, self._rows), [0], self._count, [3])
+        flat = node("Slice", node("Reshape", products, [_HEADS, -1]), node("Sub", count, [1]), [-1], [1])
+        rows = node("Concat", [1, _HEADS], count, [-1], axis=0)
+        return node("Slice", node("Reshape", flat, rows), [0], count, [3])
 
 
 def _eight_bit(rows: NDArray[Any], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:

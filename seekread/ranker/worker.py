@@ -1,6 +1,7 @@
 """The models' process. Its arguments are the folder of the published files, that of the prepared ones, and
 how many threads it may use."""
 
+import ctypes
 import hashlib
 import sys
 from pathlib import Path
@@ -28,6 +29,9 @@ def _serve(receive: child.Receive, send: child.Send) -> None:
     else:
         inference = Inference(VOCABULARY.path(published), made, threads)
         send(msgpack.encode(Started("ready")))
+        # glibc would keep what loading has freed, which is a sixth of this process.
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)
         requests: msgpack.Decoder[Request] = msgpack.Decoder(Request)
         while True:
             send(msgpack.encode(inference.answer(requests.decode(receive()))))
