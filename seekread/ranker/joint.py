@@ -15,7 +15,7 @@ from seekread.ranker.scorer import Scorer
 FROM_EACH_PAGE = 8
 GLANCE = 4
 """How many pieces of every page the embedder reads."""
-CLOSER = (32, 16, 12)
+CLOSER = (24, 12, 8)
 """And of the pages that then lead, in their order."""
 SKETCHED, JUDGED = 200, 10
 
