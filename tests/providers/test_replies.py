@@ -38,7 +38,7 @@ def stack_exchange_error(name, message):
 ARXIV_ERROR = b"""<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>https://example.org/errors</id>
     <title>Error</title><summary>bad start</summary></entry></feed>"""
 FAILURES = [
-    ("duckduckgo", DUCKDUCKGO_CHALLENGE, errors.Blocked, "wikipedia"),
+    ("duckduckgo", DUCKDUCKGO_CHALLENGE, errors.Blocked, "lengthens the block"),
     ("duckduckgo", Send(DUCKDUCKGO_CHALLENGE.body, 200), errors.Blocked, "blocking"),
     ("duckduckgo", Send("<p>Wait</p>", 202), errors.Blocked, "blocking"),
     ("duckduckgo", Send("<p>No</p>", 403), errors.Blocked, "blocking"),
