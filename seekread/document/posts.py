@@ -11,10 +11,6 @@ UNSIGNED = 1
 _VOTES = re.compile(r"-?[\d,]+ (?:vote|point)s?")
 
 
-def author_of(byline: str) -> str:
-    return byline.partition(SEPARATOR)[0]
-
-
 def is_accepted(byline: str) -> bool:
     """Whether the asker chose this post as the answer."""
     return ACCEPTED in byline.split(SEPARATOR)[1:]

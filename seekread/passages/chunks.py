@@ -42,5 +42,5 @@ def chunks_of(document: Document) -> Iterator[Chunk]:
 
 
 def _is_apart(first: Piece, piece: Piece, length: int) -> bool:
-    is_other = (first.names[:1], first.post) != (piece.names[:1], piece.post)
+    is_other = first.section != piece.section
     return first.headings != piece.headings or (is_other and length >= _ENOUGH_ALONE)

@@ -8,7 +8,7 @@ from operator import mul, truediv
 from seekread.document.model import DEFINITION
 from seekread.extract.html.choose.groups import Groups
 from seekread.extract.html.choose.headings import settle_headings
-from seekread.extract.html.choose.pairs import add_prices, complete_pairs
+from seekread.extract.html.choose.pairs import add_prices, complete_pairs, name_cards
 from seekread.extract.html.choose.threads import Post, is_thread_address, posts_as_drafts, posts_of
 from seekread.extract.html.model import model
 from seekread.extract.html.walk.drafts import Box, Draft, Survey
@@ -27,9 +27,6 @@ _INDEX_ADDRESS = re.compile(r"https?://[^/?#]++(?:/[a-z]++(?:-[a-z]++){0,2}){0,3
 """With no number or headline in it."""
 _DIALOG_ROLES = ("dialog", "alertdialog")
 _MOST_DIALOGS = 50
-_LARGEST_CARD = 30
-"""In blocks."""
-_SHORTEST_NAME = 15
 _SOME_CHANCE = 0.2
 _NO_CHANCE = 0.05
 _STRUCTURES = frozenset(["tbody", "table", "ul", "ol", "dl", "blockquote"])
@@ -164,7 +161,7 @@ class _Selection:
         self._fill_holes()
         self._drop_trailing_links()
         self._complete_structures()
-        self._name_cards()
+        name_cards(self._drafts, groups, chances, self.keep)
         add_prices(self._drafts, groups, chances, self.keep)
         self._drop_pictures()
         complete_pairs(self._drafts, groups, self.keep)
@@ -286,31 +283,6 @@ class _Selection:
         """Of a list: the text leads up to it, or it goes on from another column."""
         before = self._drafts[index - 1]
         return index > 0 and self.keep[index - 1] and bool(before.marker or before.text.endswith(":"))
-
-    def _name_cards(self) -> None:
-        """In a list of goods or pages, a price or a summary is of no use without the name that it is for."""
-        drafts, keep = self._drafts, self.keep
-        cards = [
-            group
-            for group in self._groups.all
-            if group.alike > 2
-            and group.end - group.start < _LARGEST_CARD
-            and any(keep[group.start : group.end])
-        ]
-        kept = Counter([card.parent for card in cards])
-        for card in cards:
-            # Where most are left out, they are teasers, and this one was kept by mistake.
-            if 2 * kept[card.parent] > card.alike and not all(keep[card.start : card.end]):
-                is_heading, linked, index = max(
-                    (
-                        draft.place.level > 0,
-                        (draft.linked - draft.pictured) * (draft.text[-1:] != "."),
-                        -index,
-                    )
-                    for index, draft in enumerate(drafts[card.start : card.end], card.start)
-                )
-                if (is_heading or linked > _SHORTEST_NAME) and self._chances[-index] > _NO_CHANCE:
-                    keep[-index] = True
 
     def _drop_pictures(self) -> None:
         """Alternative text on a line of its own stays only where the text relies on it."""

@@ -1,5 +1,6 @@
 """Blocks that make no sense apart: a lead-in and its list, a question and its answer, a name and a price."""
 
+from collections import Counter
 from itertools import compress, pairwise
 
 from seekread.extract.html.choose.groups import Groups
@@ -12,7 +13,8 @@ _LONGEST_LIST = 30
 _AMOUNT = r"(?:[$€£¥₹] ?\d[\d.,]*+|\d[\d.,]*+ ?[$€£¥₹])\+?"
 _PRICE = on_first_use(rf"[A-Za-z ]{{0,16}}+{_AMOUNT}(?: ?[-–] ?{_AMOUNT})?")
 _PRICE_WORDS = 4
-_SOME_CHANCE = 0.2
+_SOME_CHANCE, _NO_CHANCE = 0.2, 0.05
+_SHORTEST_NAME = 15
 _LARGEST_CARD = 30
 """In blocks."""
 
@@ -23,6 +25,29 @@ def complete_pairs(drafts: list[Draft], groups: Groups, keep: list[bool]) -> Non
         if after - before > 1:
             _add_list(drafts, keep, before, after)
             _add_question(drafts, groups, keep, before, after)
+
+
+def name_cards(drafts: list[Draft], groups: Groups, chances: list[float], keep: list[bool]) -> None:
+    """In a list of goods or pages, a price or a summary is of no use without the name that it is for."""
+    cards = [
+        group
+        for group in groups.all
+        if group.alike > 2 and group.end - group.start < _LARGEST_CARD and any(keep[group.start : group.end])
+    ]
+    kept = Counter([card.parent for card in cards])
+    for card in cards:
+        # Where most are left out, they are teasers, and this one was kept by mistake.
+        if 2 * kept[card.parent] > card.alike and not all(keep[card.start : card.end]):
+            is_heading, linked, index = max(
+                (
+                    draft.place.level > 0,
+                    (draft.linked - draft.pictured) * (draft.text[-1:] != "."),
+                    -index,
+                )
+                for index, draft in enumerate(drafts[card.start : card.end], card.start)
+            )
+            if (is_heading or linked > _SHORTEST_NAME) and chances[-index] > _NO_CHANCE:
+                keep[-index] = True
 
 
 def add_prices(drafts: list[Draft], groups: Groups, chances: list[float], keep: list[bool]) -> None:
