@@ -161,7 +161,7 @@ def signs_and_senses(candidate: Candidate) -> Sequence[float]:
     return *candidate.signs, *(candidate.senses or ())
 
 
-def score_and_verdict(candidate: Candidate) -> Sequence[float]:
+def score_and_judgement(candidate: Candidate) -> Sequence[float]:
     return candidate.score - weigh(candidate.judgement, weights.weights().judgement), *candidate.judgement
 
 
@@ -204,7 +204,7 @@ async def main() -> None:
         cases = await within(labelled, scorer, signs_and_senses)
         both = fitted("In a page, by the embedder", cases, [*BESIDE_SENSES, *SENSES])
         store(signs=Signs(*both[: len(GUESSES)]), senses=Senses(*both[len(GUESSES) :]))
-        cases = await within(labelled, scorer, score_and_verdict)
+        cases = await within(labelled, scorer, score_and_judgement)
         before, *judgement = fitted("In a page, by both models", cases, [1, *JUDGEMENT])
         store(judgement=Judgement(*(round(each / before, 2) for each in judgement)))
         start = Merits(0.5, 0, 0, 0, 0, 0, 0)

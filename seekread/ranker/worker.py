@@ -10,11 +10,13 @@ from msgspec import msgpack
 
 from seekread.processes import child
 from seekread.ranker.files import FILES, VOCABULARY, intact_prepared
-from seekread.ranker.inference import RUNTIME, Inference
 from seekread.ranker.requests import Request, Started
 
 
 def _serve(receive: child.Receive, send: child.Send) -> None:
+    # Only now is standard output put aside, where nothing that a library prints can corrupt a frame.
+    from seekread.ranker.inference import RUNTIME, Inference
+
     published, prepared, threads = Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3])
     made = intact_prepared(prepared)
     if made and made.runtime.read_bytes() != RUNTIME:
