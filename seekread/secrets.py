@@ -40,6 +40,12 @@ _ASSIGNED = on_first_use(
     (?(made) (?=[^\s"']{0,200}\d)[^\s"',;]{16} | [^\s"',;]{6} )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Nobody pastes the password that they have lost: a name and a version after it say what it was for.
+_LOST_PASSWORD = on_first_use(
+    r"\b(?:forgot(?:ten)?|lost|recover) (?:my |the )?(?:admin |root |login )?password ?: "
+    r"(?=[a-z]+\d{1,4}(?:\.\d+)?(?!\S))",
+    re.IGNORECASE,
+)
 _PARAMETER = on_first_use(r"[?&;#]([\w.%-]++)=([^&;#?\s]*+)")
 _SIGNATURE = on_first_use(r"(?:x-(?:amz|goog|oss)-)?signature|sig|hmac|hdnts|__token__|verify", re.IGNORECASE)
 # What S3, Google Cloud Storage, CloudFront and Azure put beside a signature.
@@ -70,6 +76,7 @@ _SHORTEST_SECRET = 6
 
 def looks_secret(text: str) -> bool:
     """Whether the text holds a key, a token or a password, by itself or in an address."""
+    text = _LOST_PASSWORD.sub("", text)
     return any(kind.search(text) for kind in (_SECRET, _BARE_LOGIN, _ASSIGNED)) or has_token(text)
 
 

@@ -185,6 +185,9 @@ def test_hints_round_trip_through_the_text(typed, depth, source_type, day, phras
         'connect(user="me", password = "correct#horse")',
         '{"password": "correcthorse"} gives 401',
         "POSTGRES_PASSWORD: hunter22 is ignored",
+        *("password: hunter22", "my new password: hunter22", "forgot password: Tr0ub4dor&3"),
+        *("forgot password: windows10 password=hunter22", "lost connection, user: me password: hunter22"),
+        "lost connection with password: hunter22",
         "SECRET_KEY=" + "a8f5" * 8,
         "aws_secret_access_key = " + "wJ7/" * 10,
         "Authorization: Basic bWU6aHVudGVyMjI=",
@@ -215,6 +218,7 @@ def test_secrets_are_spotted(text):
             "uwsgi_pass: 127.0.0.1:3031",
         ),
         *("low_pass=butterworth", "showPassword=!showPassword", "MYSQL_ROOT_PASSWORD=example"),
+        *("forgot password: windows10", "Lost my root password: Ubuntu22.04 server"),
         "a@b.example",
     ],
 )
