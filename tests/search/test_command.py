@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -107,13 +106,15 @@ def test_a_closed_pipe_is_quiet():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-def test_output_that_cannot_be_written_is_a_failure():
-    with Path(require("/dev/full")).open("w") as full:
-        done = subprocess.run([*SEEKREAD, "search", "x"], stdout=full, stderr=subprocess.PIPE, text=True)
-    assert (done.returncode, done.stderr) == (
-        1,
-        "seekread: The output is incomplete: No space left on device.\n",
-    )
+@pytest.mark.parametrize("arguments", ["search x", "--help"])
+@pytest.mark.parametrize(
+    ("redirection", "cause"), [(">/dev/full", "No space left on device"), (">&-", "Bad file descriptor")]
+)
+def test_output_that_cannot_be_written_is_a_failure(arguments, redirection, cause):
+    require("/dev/full")
+    line = f'"$@" {arguments} {redirection}'
+    done = subprocess.run(["sh", "-c", line, "sh", *SEEKREAD], stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, f"seekread: The output is incomplete: {cause}.\n")
 
 
 @pytest.mark.parametrize("far", ["2999", "9999-12-31"])

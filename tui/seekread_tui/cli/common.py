@@ -75,16 +75,21 @@ def run(work: Callable[[Core], Awaitable[int | None]], *, agent: bool = False) -
         tell(str(error))
         status = BAD_USAGE if isinstance(error, UsageError) else FAILED
     except OSError as error:
-        # Python would fail again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # Whoever closed a pipe has what they wanted. Windows calls that an invalid argument.
-        is_closed = error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL)
-        status = 0 if is_closed else FAILED
-        if status:
-            tell(f"The output is incomplete: {error.strerror}.")
+        status = give_up_output(error)
     except KeyboardInterrupt:
         status = INTERRUPTED
     sys.exit(status)
+
+
+def give_up_output(error: OSError) -> int:
+    """Say why standard output could not be written, and return the exit status."""
+    # Python would fail again when it flushes at exit.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    # Whoever closed a pipe has what they wanted. Windows calls that an invalid argument.
+    if error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL):
+        return 0
+    tell(f"The output is incomplete: {error.strerror}.")
+    return FAILED
 
 
 async def _enter_project(core: Core) -> None:
