@@ -41,7 +41,7 @@ def cautions(quote: Quote) -> list[str]:
         "retracted": work_of(quote).reference.retracted,
         "text recognised by OCR": quote.recognised,
         "kept by an agent": quote.by_agent,
-        str(quote.standing): quote.standing is not None,
+        str(quote.standing): bool(quote.standing and quote.standing.move),
     }
     return [words for words, applies in said.items() if applies]
 

@@ -128,4 +128,6 @@ def test_a_week_of_stories_added_edited_removed_and_briefly_down(news):
         states = ("changed in the source by", "gone from the source by", "present in the source on")
         term.sees(*(f"{state} {date.today()}" for state in states))
     exported = run_seekread("quotes").stdout
-    assert all(f"{state} {date.today()}" in exported for state in states)
+    assert [f"{state} {date.today()}" in exported for state in states] == [True, True, False]
+    cited = run_seekread("quotes", "--format", "pandoc").stdout
+    assert [state in cited for state in states] == [True, True, False]

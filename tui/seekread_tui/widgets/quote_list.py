@@ -35,13 +35,8 @@ class QuoteList(MarkableList[Part]):
             return wrapped(Content.styled(f"# {row.text}", "bold $secondary"), measure, most)
         elsewhere = ", ".join(name for name in row.projects if name != self.project)
         standing = row.standing
-        is_well = standing and not standing.move
-        remarks = [
-            Content.styled(words, MUTED)
-            if is_well and words == str(standing)
-            else Content.styled(f"! {words}", "$warning")
-            for words in citing.cautions(row)
-        ]
+        remarks = [Content.styled(f"! {words}", "$warning") for words in citing.cautions(row)]
+        remarks += [Content.styled(str(standing), MUTED)] if standing and not standing.move else []
         now = (
             Content.assemble(("Now: ", MUTED), one_line(standing.move.now))
             if standing and standing.move and standing.move.now
