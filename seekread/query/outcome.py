@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from seekread.query.findings import Findings
 from seekread.query.operators import LIBRARY
+from seekread.secrets import without_tokens
 from seekread_providers.contract import DEFAULT_RESULTS, Answer, Cost, Hint, Query
 
 Fate = Literal["sent", "local", "ignored"]
@@ -31,6 +32,11 @@ class Row(Struct, frozen=True, omit_defaults=True):
     standing: Literal["raised", "lowered"] | None = None
     new: bool = False
     """Its query had not given it before, or the user has yet to look at it."""
+
+    @property
+    def shown_url(self) -> str:
+        """To print or copy. A library from 0.1.0 may hold a page under an address with its token."""
+        return without_tokens(self.url, told_apart=True) if LIBRARY in self.backends else self.url
 
     @property
     def clue(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from seekread.addresses import site_of
+from seekread.addresses import site_of, without_credentials
 from seekread.document import posts
 from seekread.document.parts import marked_text
 from seekread.query import papers
@@ -67,18 +67,18 @@ def _findings(findings: Findings) -> dict[str, Any]:
                 "title": finding.title,
                 "published": finding.published and finding.published.isoformat(),
                 "retracted": finding.retracted,
-                "also_on": list(finding.copies),
+                "also_on": list(map(without_credentials, finding.copies)),
             }
             for finding in findings.passages
         ],
-        "unread": [{"url": page.url, "error": page.reason} for page in findings.unread],
+        "unread": [{"url": without_credentials(page.url), "error": page.reason} for page in findings.unread],
     }
 
 
 def row_to_json(row: Row) -> dict[str, Any]:
     return {
         "title": row.title,
-        "url": row.url,
+        "url": row.shown_url,
         "snippet": row.snippet,
         "published": row.published and row.published.isoformat(),
         "updated": row.updated and row.updated.isoformat(),

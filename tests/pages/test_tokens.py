@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from seekread import addresses
 from seekread.core import Core
 from seekread.library import excerpts, quotes, visits
+from tests.support.driving import running
 from tests.support.machine import run_seekread
 from tests.support.samples import save
 from tests.support.server import Send
@@ -88,3 +89,20 @@ async def test_a_token_that_the_first_release_saved_is_not_printed():
         printed = run_seekread("--offline", command, "--json").stdout
         assert "https://example.org/b?id=4" in printed
         assert SECRET not in printed
+
+
+async def test_such_a_page_is_found_and_read_without_its_token_being_shown():
+    async with Core() as core:
+        await core.library.run(save, f"https://example.org/b?id=4&token={SECRET}", "Kettles are copper.")
+    for options in ((), ("--json",), ("--passages",), ("--passages", "--json")):
+        printed = run_seekread("--offline", "search", "kettles !lib", *options).stdout
+        assert "https://example.org/b?id=4" in printed
+        assert "Kettles are copper." in printed
+        assert SECRET not in printed
+    async with running("kettles !lib", offline=True) as user:
+        await user.sees("Results 1 of 1")
+        await user.press("y")
+        assert user.app.clipboard.startswith("https://example.org/b?id=4&token=hidden-")
+        await user.press("enter")
+        await user.sees("%", "Kettles are copper.")
+        assert SECRET not in user.screen

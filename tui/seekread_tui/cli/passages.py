@@ -54,7 +54,7 @@ def to_json(best: BestPassages) -> dict[str, object]:
 def print_findings(findings: Findings, width: int) -> None:
     import textwrap
 
-    from seekread.addresses import origin
+    from seekread.addresses import origin, without_credentials
     from seekread.document.parts import marked_text
     from seekread.search import summary
 
@@ -70,6 +70,6 @@ def print_findings(findings: Findings, width: int) -> None:
                 click.echo(_INDENT + line if block.kind in ("code", "row") else prose.fill(line))
         click.echo(f"{_INDENT}{click.style(finding.link, fg='cyan')}\n")
     for page in findings.unread:
-        tell(f"Not read: {page.url}: {page.reason}")
+        tell(f"Not read: {without_credentials(page.url)}: {page.reason}")
     if findings.pages_read and not findings.passages:
         tell("No passage has the query's words.")

@@ -57,10 +57,10 @@ def print_outcome(outcome: Outcome) -> None:
         found_by = f"  {', '.join(row.backends)}" if len(outcome.reports) > 1 else ""
         found_by += f"  {match}" if (match := summary.describe_match(row)) else ""
         found_by += f"  {click.style('new', fg='green', bold=True)}" * row.new
-        click.secho(f"{number:>2}  {row.title or row.url}", bold=True)
+        click.secho(f"{number:>2}  {row.title or row.shown_url}", bold=True)
         if paper := summary.describe_paper(row):
             click.echo(f"    {paper}")
-        click.echo(f"    {click.style(row.url, fg='cyan')}  {summary.describe_date(row)}{found_by}")
+        click.echo(f"    {click.style(row.shown_url, fg='cyan')}  {summary.describe_date(row)}{found_by}")
         snippet = textwrap.fill(
             row.snippet, width, initial_indent="    ", subsequent_indent="    ", max_lines=3
         )

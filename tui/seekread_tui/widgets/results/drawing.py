@@ -33,7 +33,7 @@ def draw(
 ) -> list[Content]:
     row, number = listed.row, f"{listed.number:<3}"
     room = min(width, _WIDEST) - len(number)
-    title = Content.styled(row.title or row.url, MUTED if row.hidden else "bold")
+    title = Content.styled(row.title or row.shown_url, MUTED if row.hidden else "bold")
     where = DOT.join(_whence(row, outcome))
     snippet = _highlighted(row.snippet[: room * 5], terms)
     tags = DOT.join(_tags(row, outcome, marks))

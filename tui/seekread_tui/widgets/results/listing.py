@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
+from seekread.addresses import where
 from seekread.library.visits import Marks
 from seekread.passages.letters import fold
 from seekread.passages.terms import terms_of
@@ -81,7 +82,7 @@ class Listing:
         if self.saved_matches:
             yield from states.heading("In your library")
             for match in self.saved_matches:
-                yield Offer(match.title or match.url, partial(pane.reopen, address=match.url))
+                yield Offer(match.title or where(match.url), partial(pane.reopen, address=match.url))
 
     def _in_order(self, outcome: Outcome) -> list[Row]:
         rows = outcome.shown + (outcome.hidden if self.with_hidden else [])

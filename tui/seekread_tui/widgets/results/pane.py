@@ -217,7 +217,7 @@ class ResultsPane(RowList[Listed]):
 
     def action_copy(self) -> None:
         if self.row:
-            self.app.copy(self.row.url)
+            self.app.copy(self.row.shown_url)
 
     def action_toggle_order(self) -> None:
         if self.listing:
