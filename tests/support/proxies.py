@@ -10,9 +10,11 @@ from socketserver import StreamRequestHandler, ThreadingTCPServer
 
 class _Relay(StreamRequestHandler):
     rbufsize = 0
+    disable_nagle_algorithm = True  # or a reply that comes in two pieces waits 40 ms for an acknowledgement
 
     def relay(self, first=b""):
         with suppress(OSError), socket.create_connection(self.server.upstream.server_address) as upstream:
+            upstream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             upstream.sendall(first)
             other = {upstream: self.connection, self.connection: upstream}
             while data := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
