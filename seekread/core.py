@@ -145,7 +145,7 @@ class Core:
     def prepare_to_search(self, backends: str = "") -> None:
         """Start what is slow about a first request to these backends, or the usual ones, on another core."""
         asked = backends.split(",") if backends else self.settings.backends
-        if not self.launch.offline and registry.BROWSERS.intersection(asked):
+        if not self.launch.offline and registry.any_poses_as_a_browser(asked):
             from seekread_providers.transport import entropy
 
             asyncio.get_running_loop().run_in_executor(None, entropy.gather)

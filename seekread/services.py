@@ -65,7 +65,7 @@ def total(first: Cost | None, second: Cost | None) -> Cost | None:
 
 
 def _warm_up(backends: tuple[str, ...]) -> None:
-    if any(registry.load(name).browser for name in backends if name in registry.BUILT_IN):
+    if registry.any_poses_as_a_browser(backends):
         from seekread_providers.transport import entropy
 
         entropy.gather()

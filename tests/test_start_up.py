@@ -85,7 +85,8 @@ def test_a_search_can_be_prepared_before_the_searcher_and_the_library_load():
 
 
 def test_the_backends_that_are_prepared_for_are_those_that_pose_as_a_browser():
-    assert {name for name in registry.BUILT_IN if registry.load(name).browser} == registry.BROWSERS
+    for name in registry.BUILT_IN:
+        assert registry.any_poses_as_a_browser(["library", name]) == registry.load(name).browser, name
 
 
 def test_gathering_entropy_starts_a_handshake_with_its_own_socket_alone(server, monkeypatch):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -36,8 +37,6 @@ BUILT_IN = (
     "local",
 )
 """Each is the `BACKEND` of the module of that name in `backends`."""
-BROWSERS = frozenset({"duckduckgo"})
-"""Those of them that pose as a browser, for a caller that cannot wait to load them."""
 
 
 def names() -> tuple[str, ...]:
@@ -53,6 +52,11 @@ def load(name: str) -> Backend[Any]:
     if name in _plug_ins():
         return _load_plug_in(_plug_ins()[name])
     raise unknown(name)
+
+
+def any_poses_as_a_browser(names: Iterable[str]) -> bool:
+    """Whether one of our own among them does, for a caller that cannot wait to load them."""
+    return "duckduckgo" in names
 
 
 def unknown(name: str, *others: str) -> UsageError:
