@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from seekread.addresses import app_route, without_credentials
 from seekread.document import posts
-from seekread.document.model import Block, Document, Page
+from seekread.document.model import DEFINITION, Block, Document, Page
 from seekread.document.parts import STRIKE_MARK, marked_text, part_of
 from seekread.extract.metadata.dates import parse_date
 from seekread.library.fragments import text_fragment
 from seekread.library.quotes import Quote, letters
+from seekread.passages.pieces import heading_of, pieces_of
 from seekread.secrets import has_token
 from seekread_providers.text import clean
 
@@ -100,7 +101,7 @@ def _origin(page: Page, first_block: int, last_block: int) -> _Origin:
     rules = [
         index for index, block in enumerate(above) if (block.kind, block.level) == ("rule", posts.UNSIGNED)
     ]
-    heading = next(
+    heading = _term_over(blocks, first_block) or next(
         (each.text for each in above[rules[-1] if rules else 0 :][::-1] if each.kind == "heading"), ""
     )
     if rules:
@@ -111,6 +112,14 @@ def _origin(page: Page, first_block: int, last_block: int) -> _Origin:
     published = next(filter(None, map(parse_date, signed[0][1:])), None)
     authors = ", ".join(dict.fromkeys(byline[0] for byline in signed))
     return _Origin(authors, published or (document.published if own == bylines[0] else None), heading)
+
+
+def _term_over(blocks: Sequence[Block], index: int) -> str:
+    """The name that the block defines. Without it, a manual's "this function" could be any."""
+    if DEFINITION not in blocks[index].within:
+        return ""
+    defining = (piece for piece in pieces_of(blocks) if piece.block == index and piece.names)
+    return next((heading_of(blocks, piece) for piece in defining), "")
 
 
 def _edges(chosen: Sequence[Block], text: str, start: int) -> tuple[int, int] | None:

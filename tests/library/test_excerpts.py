@@ -26,6 +26,13 @@ def quote_of(page, words, **options):
     return excerpts.make(page, index, index, words, **options)
 
 
+def test_a_quote_from_an_entry_in_a_manual_names_the_entry():
+    entry = "<dl><dt>kettle.boil(litres)</dt><dd><p>Never call this function when it is empty.</p></dd></dl>"
+    page = page_of(f"<h1>Kettles</h1><h2>Functions</h2>{entry}<p>That is all of them.</p>", trimmed=True)
+    assert "“kettle.boil(litres)”" in citing.cited(quote_of(page, "Never call this function"))
+    assert quote_of(page, "That is all").heading == "Functions"
+
+
 def test_struck_words_are_marked_in_every_form():
     page = page_of("<p>It came up. The plan is <del>not</del> approved. So it goes.</p>", trimmed=True)
     for words in ("The plan is not approved.", "The plan is ~~not~~ approved."):
