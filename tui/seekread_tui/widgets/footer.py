@@ -105,11 +105,16 @@ class KeyFooter(Widget):
     def _message_lines(self) -> list[Content]:
         return self._message.wrap(max(self.app.size.width - 2, 2))[: max(self.app.size.height // 8, 1)]
 
+    def _is_typing(self) -> bool:
+        """Whether letters are text here, and not keys."""
+        focused = self.screen.focused
+        return isinstance(focused, Input) or getattr(focused, "takes_letters", False)
+
     def _keys(self) -> Content:
         focused = self.screen.focused
         nodes = focused.ancestors_with_self if focused else []
         named = next((str(node.MODE) for node in nodes if hasattr(node, "MODE")), "LIST")
-        mode = Content.styled(f" {'TYPE' if isinstance(focused, Input) else named} ", "bold reverse $primary")
+        mode = Content.styled(f" {'TYPE' if self._is_typing() else named} ", "bold reverse $primary")
         hints = self._hints()
         drawn = {hint.description: hint.drawn() for hint in hints}
         for hint in sorted(hints, key=lambda hint: -hint.worth)[:0:-1]:
@@ -120,7 +125,7 @@ class KeyFooter(Widget):
     def _hints(self) -> list[_KeyHint]:
         """The first key of each action that is shown, joined where one pane's actions share a description."""
         hints: dict[str, _KeyHint] = {}
-        typing = isinstance(self.screen.focused, Input)
+        typing = self._is_typing()
         for key, (node, binding, *_) in self.screen.active_bindings.items():
             if binding.show and not (typing and _is_text(key)) and applies(node, binding.action):
                 hint = hints.setdefault(binding.description, _KeyHint(node, binding.description, {}))

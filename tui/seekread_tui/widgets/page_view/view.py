@@ -125,6 +125,10 @@ class PageView(PageCanvas, can_focus=True):
         return "select" if self.marks.selection else "find" if self.marks.finder.text else "read"
 
     @property
+    def takes_letters(self) -> bool:
+        return bool(self.marks.labels)
+
+    @property
     def position(self) -> Status:
         viewport, finder = self.viewport, self.marks.finder
         percent, page = int(100 * viewport.progress()[1]), viewport.layout.blocks[viewport.cursor].page
