@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from seekread.document.model import BULLET
 from seekread.document.pointers import READ_ALSO
+from seekread.extract.html.choose.pictures import without_ornaments
+from seekread.extract.html.choose.repeats import without_repeats
 from seekread.extract.html.walk.drafts import Draft
 from seekread.patterns import on_first_use
 
@@ -29,6 +31,7 @@ _PICTURE_CREDIT = re.compile(
     r"|(?:titel|beitrags|symbol)?(?:bild|foto)(?:quelle)?|fot\.|фото) ?:",
     re.IGNORECASE,
 )
+_CREDITED = on_first_use(r"\W*(?:Photo(?:graph)?|Image|Illustration)s? (?:by|via|courtesy(?: of)?) [A-Z]")
 _NO_SCRIPTS = re.compile(
     r"please enable javascript to |javascript is disabled(?:[.!]| [io]n your browser)", re.IGNORECASE
 )
@@ -42,18 +45,15 @@ _BARE_NUMBER = on_first_use(r"\d\d?\.")
 _OWN_MARKER = on_first_use(r"(\d{1,3})[.)]? |\d+(?:\.\d+)+\.? |[•▪■●◦·] ?")
 _LABEL = 12
 _TEASER = 30
-_LONGEST_LOOP = 30
 
 
 def without_clutter(drafts: list[Draft]) -> list[Draft]:
     """For the main view alone: the whole page shows all that it has."""
     drafts = [draft for draft in drafts if draft.words > _TEASER or not _is_clutter(draft)]
+    drafts = [without_ornaments(draft) if draft.pictured else draft for draft in drafts]
     while len(drafts) > 1 and _is_label(drafts[-1]):
         drafts.pop()
-    drafts = _without_bare_numbers(drafts)
-    if len({draft.text for draft in drafts}) == len(drafts):
-        return drafts
-    return _without_loops(_without_echoes(drafts))
+    return without_repeats(_without_bare_numbers(drafts))
 
 
 def with_single_markers(drafts: list[Draft]) -> list[Draft]:
@@ -88,6 +88,7 @@ def _is_label(draft: Draft) -> bool:
     return (
         2 * draft.words <= _LABEL
         and draft.text.endswith(":")
+        and not draft.pictured  # An emoji is named as in `:smile:`.
         and draft.place.kind in ("paragraph", "heading")
     )
 
@@ -97,6 +98,8 @@ def _is_clutter(draft: Draft) -> bool:
     if (":" in text or "：" in text) and (
         (draft.linked and _READ_ALSO.match(text)) or (is_label and _PICTURE_CREDIT.match(text))
     ):
+        return True
+    if is_label and draft.place.kind == "caption" and _CREDITED.match(text):
         return True
     return (is_label and _is_control(draft)) or ("cript" in text and bool(_NO_SCRIPTS.match(text)))
 
@@ -110,27 +113,6 @@ def _is_control(draft: Draft) -> bool:
     return bool(_STAND_IN.fullmatch(draft.text))
 
 
-def _without_echoes(drafts: list[Draft]) -> list[Draft]:
-    """A card names its item over the picture and again under it. Plain lines may be meant to repeat."""
-    kept = drafts[:1]
-    for before, draft in pairwise(drafts):
-        if draft.text != before.text or not _is_echo(before, draft):
-            kept.append(draft)
-        elif draft.place.level and not kept[-1].place.level:
-            kept[-1] = draft
-    return kept
-
-
-def _is_echo(first: Draft, second: Draft) -> bool:
-    if first.table or second.table or second.frame or second.marker or second.anchors:
-        return False
-    if first.place.kind == second.place.kind == "rule":
-        return not (first.place.level or second.place.level)
-    kinds = {first.place.kind, second.place.kind}
-    is_name = "heading" in kinds or first.pictured or bool(first.runs) != bool(second.runs)
-    return kinds <= {"heading", "paragraph", "caption"} and bool(is_name)
-
-
 def _without_bare_numbers(drafts: list[Draft]) -> list[Draft]:
     """Numbers in a row, with nothing after them, were the captions of pictures."""
     bare = {
@@ -140,28 +122,3 @@ def _without_bare_numbers(drafts: list[Draft]) -> list[Draft]:
     }
     lost = {index for index in bare if index - 1 in bare or index + 1 in bare}
     return [draft for index, draft in enumerate(drafts) if index not in lost] if lost else drafts
-
-
-def _without_loops(drafts: list[Draft]) -> list[Draft]:
-    """A carousel holds its items several times over, in order to go round. Twice may be a song's refrain."""
-    texts = [draft.text for draft in drafts]
-    if len(set(texts)) > len(texts) - 4:
-        return drafts
-    kept: list[Draft] = []
-    last: dict[str, int] = {}
-    index = 0
-    while index < len(texts):
-        size = index - last.get(texts[index], index)
-        if 1 < size <= _LONGEST_LOOP and texts[index : index + 2 * size] == 2 * texts[index - size : index]:
-            items = texts[index - size : index]
-            if not any(
-                draft.table or draft.place.kind in ("code", "byline", "rule")
-                for draft in drafts[index - size : index]
-            ):
-                while texts[index : index + size] == items:
-                    index += size
-                continue
-        last[texts[index]] = index
-        kept.append(drafts[index])
-        index += 1
-    return kept

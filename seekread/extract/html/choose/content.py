@@ -41,7 +41,8 @@ _MANUAL_CLASSES = frozenset(
 """Material for MkDocs, Docusaurus, VitePress, GitHub and PyData's theme for Sphinx."""
 _NOTE = re.compile(r"(?:foot|end|cite_)note")
 _FIGURE = re.compile(
-    r"(?:chart|graph|plot|map|table)s?\b|diagram|figure|screen ?shot|schema|histogram|equation|formula"
+    r"(?:chart|plot|\b(?:graph|(?:heat|road|mind)?map|figure|formula))s?\b"
+    r"|\btables?(?::| of| show| list| compar| \d)|diagram|screen ?shot|schema|histogram|equation"
 )
 
 
@@ -51,20 +52,21 @@ def main_content(page: Survey, url: str, title: str) -> list[Draft]:
         return []
     posts = posts_of(page, url)
     if len(posts) > 2 and not _has_prose([drafts[index] for index in _lead(drafts, posts[0])]):
-        return posts_as_drafts(drafts, posts)
+        return posts_as_drafts(page, posts)
     if _is_plain(page):
         keep = _all_but_furniture(page)
     else:
         groups = Groups(page)
         chances = model.shipped().chances(drafts, groups, title, url)
         keep = _Selection(page, groups, chances, is_index=bool(_INDEX_ADDRESS.match(url))).keep
-    return _thread(drafts, keep, posts, url) if posts else list(compress(drafts, keep)) or drafts
+    return _thread(page, keep, posts, url) if posts else list(compress(drafts, keep)) or drafts
 
 
-def _thread(drafts: list[Draft], keep: list[bool], posts: list[Post], url: str) -> list[Draft]:
+def _thread(page: Survey, keep: list[bool], posts: list[Post], url: str) -> list[Draft]:
     """Every post, after whatever the thread is about: a question, a story or an article."""
+    drafts = page.drafts
     lead = [drafts[index] for index in _lead(drafts, posts[0]) if keep[index]]
-    chosen = (lead if _has_prose(lead) else []) + posts_as_drafts(drafts, posts)
+    chosen = (lead if _has_prose(lead) else []) + posts_as_drafts(page, posts)
     # An article may embed a post or two, or use one of a forum's names by chance.
     rest = list(compress(drafts[posts[-1].end :], keep[posts[-1].end :]))
     is_outweighed = sum(draft.words for draft in rest) > max(100, sum(draft.words for draft in chosen))
@@ -76,8 +78,8 @@ def _thread(drafts: list[Draft], keep: list[bool], posts: list[Post], url: str) 
 def _lead(drafts: list[Draft], first: Post) -> range:
     """From the page's heading to the first post, without the notices above or its author's rank."""
     start = next((index for index in range(first.start) if drafts[index].place.level == 1), 0)
-    has_question = _has_prose(drafts[first.frame_start : first.start])
-    return range(start, first.start if has_question else first.frame_start)
+    has_question = _has_prose(drafts[first.frame.start : first.start])
+    return range(start, first.start if has_question else first.frame.start)
 
 
 def _has_prose(drafts: list[Draft]) -> bool:

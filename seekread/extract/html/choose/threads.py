@@ -1,16 +1,16 @@
 """Threads: every post, under its author's name, however short and however far down."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import accumulate, chain, groupby, takewhile
+from bisect import bisect_left, bisect_right
+from itertools import accumulate, chain, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from seekread.document.model import ITEM, QUOTE
+from seekread.document.model import ITEM
 from seekread.document.posts import ACCEPTED, SEPARATOR, UNSIGNED
+from seekread.extract.html.choose.quotations import as_quotation, is_quotation, with_repeats_folded
 from seekread.extract.html.walk.drafts import Box, Context, Draft, Survey, tidy
 from seekread.patterns import on_first_use
 from seekread.wording import counted
@@ -81,15 +81,13 @@ _ACCEPTED = '[itemprop~="acceptedAnswer"], .accepted-answer, .message--solution,
 """schema.org, Stack Exchange, XenForo and Khoros."""
 _LONGEST_LABEL = 50
 _LONGEST_STAMP = 20
-_QUOTED_WORDS = 20
-_CUT = "[…]"
 
 
 class Post(Struct, frozen=True):
     start: int
     end: int
-    frame_start: int
-    """Where its author's name, rank and so on begin."""
+    frame: Box
+    """It holds the author's name, rank and so on too."""
     byline: Draft
     """Or a rule, when no author is named."""
 
@@ -117,7 +115,7 @@ def posts_of(page: Survey, url: str) -> list[Post]:
         if bisect_left(starts, box.end) == first + 1 and box.end >= bodies[first].end:
             frames[first] = box
     return [
-        Post(body.start, _unsigned_end(body, signed_at), frame.start, _byline(frame.node, body.node))
+        Post(body.start, _unsigned_end(body, signed_at), frame, _byline(frame.node, body.node))
         for body, frame in zip(bodies, frames, strict=True)
     ]
 
@@ -137,19 +135,43 @@ def opens_with_reply(tree: LexborHTMLParser, url: str) -> bool:
     return bool(_LATER_PAGE.search(url) or tree.css_first(_UNDER_A_LINK))
 
 
-def posts_as_drafts(drafts: list[Draft], posts: list[Post]) -> list[Draft]:
+def posts_as_drafts(page: Survey, posts: list[Post]) -> list[Draft]:
     """Each post under its byline, out of the list or quotation that some forums wrap every post in."""
-    bodies = [drafts[post.start : post.end] for post in posts]
-    wrapping = _shared_depth({draft.place.within for body in bodies for draft in body})
+    drafts = page.drafts
+    if len(posts) > 1 and _is_copy(drafts, *posts[:2]):
+        posts = [posts[0], *posts[2:]]
+    wrapping = _shared_depth({each.place.within for post in posts for each in drafts[post.start : post.end]})
+    quoted = _quoted(page, posts)
     said: set[str] = set()
     thread = []
-    for post, body in zip(posts, bodies, strict=True):
+    for post in posts:
+        body = drafts[post.start : post.end]
         if wrapping:
             body = [_unwrapped(draft, wrapping) for draft in body]
+        body = [as_quotation(draft) if quoted[at] else draft for at, draft in enumerate(body, post.start)]
         body = [draft for draft in body if not _is_by_software(draft)] or body[:1]
-        thread += [post.byline, *_with_short_quotations(body, said)]
+        thread += [post.byline, *with_repeats_folded(body, said)]
         said.update(draft.text for draft in body)
     return thread
+
+
+def _is_copy(drafts: list[Draft], first: Post, second: Post) -> bool:
+    """Some forums give the opening post twice, in two kinds of frame, and one may name whoever wrote last."""
+    opening, following = ([each.text for each in drafts[post.start : post.end]] for post in (first, second))
+    return first.frame.classes != second.frame.classes and opening == following
+
+
+def _quoted(page: Survey, posts: list[Post]) -> list[int]:
+    """For each block, how many quotations that are part of a post it is in."""
+    starts = [post.start for post in posts]
+    changes = [0] * (len(page.drafts) + 1)
+    for box in filter(is_quotation, page.boxes):
+        post = posts[bisect_right(starts, box.start) - 1]
+        is_within = post.start <= box.start and box.end <= post.end
+        if is_within and (box.start, box.end) != (post.start, post.end):
+            changes[box.start] += 1
+            changes[box.end] -= 1
+    return list(accumulate(changes))
 
 
 def _is_by_software(draft: Draft) -> bool:
@@ -169,28 +191,6 @@ def _shared_depth(containers: set[str]) -> int:
 def _unwrapped(draft: Draft, depth: int) -> Draft:
     within = draft.place.within[depth:]
     return replace(draft, place=replace(draft.place, within=within), marker=draft.marker * (ITEM in within))
-
-
-def _with_short_quotations(body: list[Draft], said: set[str]) -> Iterator[Draft]:
-    """Forums fold a long quotation. One that repeats an earlier post is cut once it is clear which."""
-    for is_repeat, run in groupby(body, lambda draft: QUOTE in draft.place.within and draft.text in said):
-        drafts = list(run)
-        yield from _opening(drafts) if is_repeat else drafts
-
-
-def _opening(quoted: list[Draft]) -> list[Draft]:
-    first = quoted[0]
-    words = first.text.split(" ")
-    is_struck = any(
-        kind == "strike" for _, marks in first.runs for kind, _ in marks
-    )  # The cut text is plain.
-    if first.place.kind == "paragraph" and not is_struck and len(words) > _QUOTED_WORDS * 3 // 2:
-        opening = " ".join(words[:_QUOTED_WORDS])
-        return [Draft(first.place, f"{opening} {_CUT}", _QUOTED_WORDS, marker=first.marker)]
-    shown = bisect_left([*accumulate(draft.words for draft in quoted)], _QUOTED_WORDS) + 1
-    return quoted[:shown] + [
-        Draft(Context(within=rest.place.within), _CUT, 0) for rest in quoted[shown : shown + 1]
-    ]
 
 
 def _forum_posts(page: Survey) -> list[Box]:

@@ -1,0 +1,136 @@
+"""What the main view clears from the text that was chosen, and the like things that it must leave."""
+
+import pytest
+
+from tests.extract.html.test_content import PROSE, paragraphs, read, texts, thread
+
+LONG, OTHER = PROSE[:2]
+
+
+def plain(html):
+    return texts(f"<p>{PROSE[7]}</p>{html}")[1:]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<img alt='A red boat at anchor'> Moorings cost more in June.", "Moorings cost more in June."),
+        ("See the tables. <img alt='leaving site icon'> They are free.", "See the tables. They are free."),
+        ("As <img alt=Ann> Ann said, it is late.", "As Ann said, it is late."),
+        ("<table><tr><th>Boat<th>Grade<tr><td>Yawl<td><img alt=Easy> Easy</table>", "Yawl\tEasy"),
+    ],
+)
+def test_a_picture_that_only_decorates_a_line_is_left_out(html, expected):
+    assert plain(html)[-1] == expected
+    assert read(html, "whole")[0][-1].text != expected
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("Press the <img alt='gear icon'> Button.", "Press the gear icon Button."),
+        ("<img alt='The sum of all tides'> is zero.", "The sum of all tides is zero."),
+        ("<img alt='Not in this plan'> Towing", "Not in this plan Towing"),
+        ("<img alt='cross icon'> Towing", "cross icon Towing"),
+        ("It sank. <img alt=':frowning:'>", "It sank. :frowning:"),
+        ("<img alt='a + b = c + d'> QED.", "a + b = c + d QED."),
+        ("<img alt=car> Cargo is extra.", "car Cargo is extra."),
+        ("<table><tr><th>Boat<th>Flag<tr><td>Yawl<td><img alt='Flag image'></table>", "Yawl\tFlag image"),
+    ],
+)
+def test_a_picture_that_says_something_stays(html, expected):
+    assert plain(html)[-1] == expected
+
+
+def test_a_button_on_every_card_goes_but_what_cards_have_in_common_stays():
+    card = "<h3>Boat {0}</h3><p>Free</p><p><a href=/{0}>Details</a></p><button>Mark as seen</button>"
+    assert plain("".join(map(card.format, range(4)))) == [
+        text for number in range(4) for text in (f"Boat {number}", "Free", "Details")
+    ]
+
+
+def test_a_teaser_that_is_given_for_two_screens_is_shown_once():
+    teaser = "<h3><a href=/{0}>How the {0} was dredged</a></h3><p>By the {0} office</p>".format
+    html = teaser("bay") + teaser("marsh") + teaser("bay")
+    assert plain(html) == plain(teaser("bay") + teaser("marsh"))
+
+
+def test_the_name_of_a_section_stays_over_each_of_its_teasers():
+    html = "".join(f"<h3><a href=/boats>Boats</a></h3><p>{text}</p>" for text in PROSE[:2])
+    assert plain(html) == ["Boats", LONG, "Boats", OTHER]
+
+
+def test_a_name_that_a_card_gives_twice_keeps_its_bullet_and_both_anchors():
+    blocks, _ = read("<ul><li><p><a href=/yawl>The yawl</a></p><h3 id=yawl>The yawl</h3><p>Two masts</ul>")
+    assert (blocks[0].kind, blocks[0].marker, blocks[0].anchors) == ("heading", "-", ("yawl",))
+    assert len(blocks) == 2
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ([LONG, LONG], [LONG]),
+        ([LONG, "Ann, Kiel", LONG, "Ann, Kiel"], [LONG, "Ann, Kiel"]),
+        ([LONG, OTHER, "More", LONG, OTHER, PROSE[2]], [LONG, OTHER, "More", PROSE[2]]),
+    ],
+)
+def test_text_that_is_given_again_at_once_is_shown_once(given, expected):
+    assert plain(paragraphs(given)) == expected
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        paragraphs([LONG, "To say that again.", LONG]),
+        paragraphs(["Oil", LONG, "Balm", LONG, "Wax", LONG]),
+        f"<h2>Ebb</h2><p>{LONG}</p><p>{OTHER}</p><h2>Flow</h2><p>{LONG}</p><p>{OTHER}</p>",
+        paragraphs([f"{LONG}<br>Heave ho"] * 2),
+    ],
+)
+def test_text_that_is_meant_twice_stays(html):
+    assert plain(html) == [block.text for block in read(html, "whole")[0]]
+
+
+def test_a_caption_that_is_only_a_credit_goes():
+    figure = "<figure><img src=a.png><figcaption>{}</figcaption></figure>".format
+    html = figure("Photo by Harbour Office") + figure("Image by image, the tide falls") + paragraphs([LONG])
+    assert plain(html) == ["Image by image, the tide falls", LONG]
+
+
+def replies(*posts):
+    return [(block.text, block.within) for block in read(thread(*posts))[0] if block.kind != "byline"]
+
+
+@pytest.mark.parametrize(
+    "quoting",
+    [
+        "<div class=bbcode_quote><div>Why?</div></div>",
+        "<div class=Quote>Why?</div>",
+        "<table><tr><td class=alt2><div>Why?</div></table>",
+        "<div class=quote><blockquote>Why?</blockquote></div>",
+    ],
+)
+def test_a_quotation_that_a_forum_draws_without_its_element_is_not_the_repliers_words(quoting):
+    assert replies("Why?", f"{quoting}Because.") == [("Why?", ""), ("Why?", ">"), ("Because.", "")]
+
+
+def test_an_earlier_paragraph_in_a_reply_is_a_quotation_though_nothing_marks_it():
+    found = replies(paragraphs([LONG, "Thanks!"]), paragraphs([LONG, "It does.", "Thanks!"]))
+    assert found[2:] == [(" ".join(LONG.split()[:20]) + " […]", ">"), ("It does.", ""), ("Thanks!", "")]
+
+
+def test_a_quotation_is_cut_after_its_greeting_too():
+    asked = paragraphs(["Hello all,", LONG, OTHER])
+    found = replies(asked, f"<blockquote>{asked}</blockquote>Yes.")
+    assert [text for text, _ in found[3:]] == ["Hello all,", " ".join(LONG.split()[:18]) + " […]", "Yes."]
+
+
+def test_an_opening_post_that_is_given_twice_is_shown_once_under_its_author():
+    post = "<div class={}><a class=username>{}</a><div class=bbWrapper>{}</div></div>".format
+    rest = post("message", "second", "Which tide?") + post("message", "second", "The spring tide.")
+
+    assert texts(post("starter", "first", "Which tide?") + rest) == [
+        *("first", "Which tide?"),
+        *("second", "The spring tide."),
+    ]
+    assert texts(post("message", "first", "Which tide?") + rest).count("Which tide?") == 2
