@@ -46,6 +46,21 @@ async def test_a_citation_opens_its_source_by_digit_enter_label_and_mouse(model)
         await user.sees("cites no source 7")
 
 
+async def test_code_is_shown_and_copied_as_code_and_cites_nothing(model, web):
+    code = "if argv[1]:\n    doze()"
+    answer = ["Read `argv[1]` first.", Cite(web.rows[0].url), f"\n\n```python\n{code}\n```\nOr `argv[1]`."]
+    serve_model(web.server, "anthropic", answer, web.rows)
+    async with running() as user:
+        await user.type("walrus\r")
+        await user.sees("Read argv[1] first.", "Or argv[1].", "Title three", without="`")
+        await user.step("shift+tab", "j", "y")
+        assert user.app.clipboard == code
+        await user.press("j", "enter")
+        await user.sees("This paragraph cites no source.")
+        await user.press("g", "enter")
+        await user.sees("─ Page one")
+
+
 async def test_escape_stops_the_stream_and_history_keeps_what_came(model, web):
     model(hold=(hold := threading.Event()))
     async with running() as user:

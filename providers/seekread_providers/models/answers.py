@@ -20,8 +20,9 @@ T = TypeVar("T")
 SECONDS_TO_ANSWER = 300
 CODE = re.compile(r"(```.*?(?:```|\Z)|`[^`\n]+`)", re.DOTALL)
 """Splits an answer so that the odd parts are code."""
+FENCE = re.compile(r"(```.*?(?:```|\Z))", re.DOTALL)
+"""The same, for fenced code alone."""
 
-_FENCE = re.compile(r"(```.*?(?:```|\Z))", re.DOTALL)
 _LINE = re.compile(r"\S[^\n]*")
 _REFERRAL = re.compile(r"[?&]utm_source=openai$")
 _STEP = 0.01
@@ -207,4 +208,4 @@ def _plain(text: str) -> str:
     def unmarked(prose: str) -> str:
         return _LINE.sub(lambda line: from_markdown(line[0]), prose)
 
-    return outside_code(text, unmarked, _FENCE).strip()
+    return outside_code(text, unmarked, FENCE).strip()

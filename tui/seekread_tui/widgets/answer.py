@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
+from textwrap import dedent
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from seekread_tui.app import SeekreadApp
 
 _MARK = re.compile(r"\[(\d{1,4})\]")
+_INLINE_CODE = re.compile(r"`([^`]+)`")
 _ITEM = re.compile(r"\s*(?:[-*•]|(\d{1,3}\.))\s+")
 
 
@@ -76,8 +79,9 @@ class AnswerPane(PageView):
             self.app.say(f"The answer cites no source {number}.")
 
     def action_cite_here(self) -> None:
-        if self.document.blocks and (spans := self.document.blocks[self.cursor].spans):
-            self.action_cite(int(spans[0].target))
+        spans = self.document.blocks[self.cursor].spans if self.document.blocks else ()
+        if mark := next((span for span in spans if span.kind == "link"), None):
+            self.action_cite(int(mark.target))
         else:
             self.app.say("This paragraph cites no source.")
 
@@ -89,15 +93,33 @@ class AnswerPane(PageView):
 
 
 def _blocks_of(answer: Answer) -> tuple[Block, ...]:
-    """A block a line, in which each citation mark is a link to its number."""
+    """A block for each line of prose, and for each piece of fenced code."""
+    from seekread_providers.models.answers import FENCE
+
     numbers = {citation.number for citation in answer.citations}
-    blocks = []
-    for line in filter(str.strip, answer.text.expandtabs(4).split("\n")):
-        item = _ITEM.match(line)
-        text = line[item.end() :] if item else line
-        marks = tuple(
-            Span(*mark.span(), "link", mark[1]) for mark in _MARK.finditer(text) if int(mark[1]) in numbers
-        )
-        within, marker = (ITEM, item[1] or BULLET) if item else ("", "")
-        blocks.append(Block("paragraph", text, marks, within=within, marker=marker))
+    blocks = list[Block]()
+    for index, part in enumerate(FENCE.split(answer.text.expandtabs(4))):
+        if index % 2 == 0:
+            blocks += (_line_of(line, numbers) for line in part.split("\n") if line.strip())
+            continue
+        language, is_long, code = part.strip("`").partition("\n")
+        if text := dedent(code).strip("\n").rstrip() if is_long else language.strip():
+            blocks.append(Block("code", text, language=language.strip() if is_long else ""))
     return tuple(blocks)
+
+
+def _line_of(line: str, numbers: Container[int]) -> Block:
+    """Each citation mark is a link to its number. In code, such as `argv[1]`, there is none."""
+    item = _ITEM.match(line)
+    text, spans = "", list[Span]()
+    for index, part in enumerate(_INLINE_CODE.split(line[item.end() :] if item else line)):
+        if index % 2:
+            spans.append(Span(len(text), len(text) + len(part), "code"))
+        else:
+            marks = (mark for mark in _MARK.finditer(part) if int(mark[1]) in numbers)
+            spans += (
+                Span(len(text) + mark.start(), len(text) + mark.end(), "link", mark[1]) for mark in marks
+            )
+        text += part
+    within, marker = (ITEM, item[1] or BULLET) if item else ("", "")
+    return Block("paragraph", text, tuple(spans), within=within, marker=marker)
