@@ -28,7 +28,9 @@ async def test_a_folder_is_added_and_searched_and_its_failures_are_listed(web):
     Path("docs/notes.md").write_text("# Notes\n\nKettles are copper.")
     Path("docs/broken.pdf").write_bytes(b"%PDF-1.4 nothing")
     async with running("docs/") as user:
-        await user.sees("Added 1 page; 1 could not be read", "E lists them", "backend  library")
+        await user.sees(
+            "Added 1 page; 1 could not be read. Outside the query box, E lists them", "backend  library"
+        )
         await user.type("copper\r\r")
         await user.sees("▌ Kettles are copper.", "1 not added")
         await user.press("E")

@@ -30,9 +30,10 @@ class FolderAdder:
             self._tell(f"{len(self.failures):,} not added" if self.failures else "")
         steps = (
             f"Outside the query box, {key_of(workspace, 'unadded')} lists them." if self.failures else "",
+            "Searches now go to the library.",
             f"{key_of(workspace, 'ask_again')} searches all of it." if workspace.results.search else "",
         )
-        workspace.app.say(" ".join([str(progress), "Searches now go to the library.", *steps]))
+        workspace.app.say(" ".join([str(progress), *filter(None, steps)]))
 
     async def list_failures(self) -> None:
         app, choices = self._workspace.app, [Choice(f"{name}: {why}", name) for name, why in self.failures]
