@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from seekread_providers.importing import deferred
+
 if TYPE_CHECKING:
     from platformdirs import PlatformDirsABC
 
@@ -26,6 +28,7 @@ def data_dir() -> Path:
 
 
 def _platform() -> "PlatformDirsABC":
-    from platformdirs import PlatformDirs
+    with deferred("shutil"):  # which tempfile imports, with every kind of compression
+        from platformdirs import PlatformDirs
 
     return PlatformDirs(APP_NAME, appauthor=False)

@@ -77,7 +77,11 @@ _SHORTEST_SECRET = 6
 def looks_secret(text: str) -> bool:
     """Whether the text holds a key, a token or a password, by itself or in an address."""
     text = _LOST_PASSWORD.sub("", text)
-    return any(kind.search(text) for kind in (_SECRET, _BARE_LOGIN, _ASSIGNED)) or has_token(text)
+    if _SECRET.search(text):
+        return True
+    if ":" not in text and "=" not in text:  # the others need one, and are slow to compile
+        return False
+    return bool(_BARE_LOGIN.search(text) or _ASSIGNED.search(text)) or has_token(text)
 
 
 def has_token(url: str) -> bool:

@@ -148,6 +148,31 @@ def test_the_collector_is_held_off_before_anything_heavy_loads():
     assert "click" not in loaded_by("import seekread_tui.cli")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the folders cannot all be moved by variables")
+def test_a_search_with_the_usual_backend_and_folders_loads_little(server, monkeypatch, tmp_path):
+    server.on("/html/", '<div class="no-results"></div>')
+    (tmp_path / "seekread").mkdir()
+    (tmp_path / "seekread/settings.toml").write_text(f'duckduckgo.base_url = "{server.url}"')
+    monkeypatch.delenv("SEEKREAD_HOME")
+    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    loaded = loaded_by_command("search", "tides", "--private", "--json")
+    assert {"primp", "platformdirs"} <= loaded
+    assert not loaded & {*HTTP - {"primp"}, "shutil", "hashlib", "html", "typing_extensions"}
+
+
+def test_a_module_that_is_put_off_loads_whenever_it_is_first_used():
+    code = """
+from seekread_providers.importing import deferred
+with deferred("colorsys", "shlex"):
+    import colorsys, shlex
+    assert colorsys.rgb_to_hls(0, 0, 0) == (0, 0, 0)
+assert "colorsys" in sys.modules and "shlex" not in sys.modules
+assert shlex.split("a b") == ["a", "b"]
+"""
+    assert "shlex" in loaded_by(code)
+
+
 def test_a_plug_in_can_still_use_what_markdown_output_put_off():
     code = "import seekread.document.markdown, bs4\n"
     code += "assert bs4.BeautifulSoup('<p>a', 'html.parser').select('p')"

@@ -1,6 +1,5 @@
 """Turns a service's rows into results, so that one bad row costs only itself."""
 
-import html
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -15,13 +14,13 @@ Row = TypeVar("Row")
 T = TypeVar("T")
 
 # Only known tags go, because some services leave `vector<int>` unescaped.
-_INLINE_TAGS = re.compile(r"</?(?:a|b|code|del|em|i|kbd|mark|s|span|strong|sub|sup|u)(?:\s[^<>]*)?>", re.I)
-_BLOCK_TAGS = re.compile(
-    r"</?(?:blockquote|br|div|h[1-6r]|img|li|ol|p|pre|t(?:able|body|head|[dhr])|ul)(?:[\s/][^<>]*)?>", re.I
+_INLINE_TAGS = r"(?i)</?(?:a|b|code|del|em|i|kbd|mark|s|span|strong|sub|sup|u)(?:\s[^<>]*)?>"
+_BLOCK_TAGS = (
+    r"(?i)</?(?:blockquote|br|div|h[1-6r]|img|li|ol|p|pre|t(?:able|body|head|[dhr])|ul)(?:[\s/][^<>]*)?>"
 )
-_HEADING_MARKS = re.compile(r"(?:^|(?<=\. ))#{1,6} +", re.M)
-_LINKS = re.compile(r"!?\[([^\[\]]*)\]\((?:https?://|[/#])[^\s()\[\]]*\)")
-_BOLD = re.compile(r"(?<![\w*])\*\*(?=\S)([^*\n]+)(?<=\S)\*\*(?![\w*])")
+_HEADING_MARKS = r"(?m)(?:^|(?<=\. ))#{1,6} +"
+_LINKS = r"!?\[([^\[\]]*)\]\((?:https?://|[/#])[^\s()\[\]]*\)"
+_BOLD = r"(?<![\w*])\*\*(?=\S)([^*\n]+)(?<=\S)\*\*(?![\w*])"
 
 
 def read_rows(
@@ -63,10 +62,13 @@ def plain(text: str | None) -> str:
 
 def from_html(text: str | None) -> str:
     """A title or snippet that came as HTML, as plain text."""
-    return plain(html.unescape(_BLOCK_TAGS.sub(" ", _INLINE_TAGS.sub("", text or ""))))
+    import html  # its table of entities is slow to load
+
+    return plain(html.unescape(re.sub(_BLOCK_TAGS, " ", re.sub(_INLINE_TAGS, "", text or ""))))
 
 
 def from_markdown(*passages: str | None) -> str:
     """Passages of a page as one plain snippet. Marks that could be the text's own, as in `2**8`, stay."""
-    unmarked = (_BOLD.sub(r"\1", _LINKS.sub(r"\1", _HEADING_MARKS.sub("", text or ""))) for text in passages)
+    unheaded = (re.sub(_HEADING_MARKS, "", text or "") for text in passages)
+    unmarked = (re.sub(_BOLD, r"\1", re.sub(_LINKS, r"\1", text)) for text in unheaded)
     return " … ".join(filter(None, map(plain, unmarked)))

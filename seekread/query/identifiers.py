@@ -77,5 +77,7 @@ def doi_at(url: str) -> str:
 
 def arxiv_id_in(url_or_doi: str) -> str:
     """Without its version; "" if it names no preprint on arXiv."""
+    if "arxiv" not in url_or_doi.lower():  # it is asked of every result
+        return ""
     found = _ARXIV_URL.match(url_or_doi) or _ARXIV_DOI.fullmatch(doi_at(url_or_doi) or url_or_doi)
     return found[1] if found else ""

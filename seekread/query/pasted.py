@@ -3,7 +3,6 @@
 import re
 
 from seekread.errors import LooksSecret
-from seekread.extract.formats.table import BY_SUFFIX
 from seekread.patterns import on_first_use
 from seekread_providers.text import one_line
 
@@ -37,6 +36,8 @@ class LooksPersonal(LooksSecret):
 
 def without_personal_parts(typed: str) -> str:
     """A traceback's error, or the text without the user's paths. Any other text is as it was."""
+    if not any(mark in typed for mark in ",:/\\"):  # every frame and every path has one
+        return typed
     text = one_line(typed)
     error = _error_line(text)
 
@@ -58,5 +59,7 @@ def _error_line(text: str) -> str:
 
 def _is_personal(path: str) -> bool:
     """Everybody has an `/etc/fstab`, a `~/.bashrc` and a `./configure`, and asks about them."""
+    from seekread.extract.formats.table import BY_SUFFIX
+
     format = BY_SUFFIX.get(path.rpartition(".")[2].lower())
     return bool(_IN_A_HOME.match(path) or (format and format.signature))

@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from seekread.addresses import host_of, parse_site
+from seekread.patterns import on_first_use
 from seekread_providers import registry
 from seekread_providers.errors import UsageError
 
@@ -12,7 +13,7 @@ OWN_WAYS = ("browser", "ocr", "open-copy")
 """The values of `--via` that name no backend. Only the user can ask for one, a read at a time."""
 QUOTES = "\"'`“”‘’"
 _SHORT_NAMES = {"lib": LIBRARY, "ddg": "duckduckgo", "hn": "hackernews", "wiki": "wikipedia"}
-_CREDENTIALS = re.compile(r"([a-z]+://)?(.*)@(.*)", re.IGNORECASE | re.DOTALL)
+_CREDENTIALS = on_first_use(r"([a-z]+://)?(.*)@(.*)", re.IGNORECASE | re.DOTALL)
 
 
 def unwrap(pasted: str) -> str:

@@ -13,8 +13,11 @@ _SECONDS = 0.01
 
 
 def gather() -> None:
-    """Start a handshake with a socket of our own, which never answers. Call it on a thread."""
+    """Start a handshake with a socket of our own, which never answers. Call it on a thread.
+
+    primp also reads the system's certificates now, and keeps them for later clients.
+    """
     with suppress(OSError, primp.PrimpError), socket.create_server(("127.0.0.1", 0)) as listener:
         ourselves = f"https://127.0.0.1:{listener.getsockname()[1]}"
-        # It is the proxy too, or the user's own would be asked for it. No certificate will come.
-        primp.Client(proxy=ourselves, verify=False, timeout=_SECONDS).get(ourselves)
+        # It is the proxy too, or the user's own would be asked for it.
+        primp.Client(proxy=ourselves, timeout=_SECONDS).get(ourselves)

@@ -6,6 +6,7 @@ import asyncio
 import os
 import threading
 from collections.abc import Mapping
+from importlib import import_module
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -33,6 +34,8 @@ class Browser:
     ) -> tuple[int, dict[str, str], bytes]:
         """The status, headers and body of the reply. No redirect is followed and no cookie kept."""
         client, proxied = await asyncio.to_thread(self._client_for, url)
+        # Who wants a browser answers in HTML, and its parser can load while the request is on its way.
+        asyncio.get_running_loop().run_in_executor(None, import_module, "selectolax.lexbor")
         import primp
 
         host = urlsplit(url).netloc.rpartition("@")[2]

@@ -45,7 +45,8 @@ def proxy_for(url: str) -> str | None:
     # On Linux only a variable can name one, and the import is a tenth of a search's start-up.
     if sys.platform == "linux" and not any(name.lower().endswith("_proxy") for name in os.environ):
         return None
-    from urllib.request import getproxies, proxy_bypass
+    with deferred("hashlib"):
+        from urllib.request import getproxies, proxy_bypass
 
     target, proxies = urlsplit(url), getproxies()
     kind = target.scheme if target.scheme in proxies else "all"

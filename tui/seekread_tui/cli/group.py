@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from seekread_providers import __version__
+from seekread_providers.importing import hidden
 from seekread_tui.cli.common import shared_options
 from seekread_tui.cli.meaning import fits, mistyped
 
@@ -48,6 +49,9 @@ _PROTECTING = ("--private", "--offline", "--profile")
 
 
 def _load(name: str) -> click.Command:
+    with hidden("typing_extensions"):  # msgspec would take from it only what `typing` has
+        import msgspec  # noqa: F401
+
     found: click.Command = getattr(import_module(f"{__package__}.{name}"), name)
     return found
 

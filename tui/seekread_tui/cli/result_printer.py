@@ -1,6 +1,5 @@
 """How `seekread search` prints its results, and what it offers when a backend fails."""
 
-import shutil
 import sys
 import textwrap
 
@@ -43,6 +42,8 @@ def _command_asking(core: Core, outcome: Outcome, first: Readiness, flags: list[
 
 
 def print_outcome(outcome: Outcome) -> None:
+    import shutil  # which JSON can do without
+
     width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 100
     if answer := outcome.answer:
         click.secho(f"Answer by the model {answer.model}{' (cut short)' if answer.cut else ''}", bold=True)
