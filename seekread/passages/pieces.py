@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from msgspec import Struct
 
@@ -42,7 +42,8 @@ class Piece(Struct, frozen=True, gc=False):
     byline: int | None
     post: int
     """In a thread, from 1."""
-    back_matter: bool
+    back_matter: tuple[int, ...]
+    """Under a heading such as References: that one, and any between it and the piece."""
     echoes: bool
     """It only repeats a heading, as a list of contents does."""
 
@@ -57,8 +58,9 @@ def pieces_of(blocks: Sequence[Block]) -> list[Piece]:
     pieces: list[Piece] = []
     path: list[int] = []
     headings: tuple[int, ...] = ()
+    back_matter: tuple[int, ...] = ()
     defined: dict[int, tuple[int, ...]] = {}
-    byline, post, opens, back_matter = None, 0, True, False
+    byline, post, opens = None, 0, True
     titles = {block.text for block in blocks if block.kind == "heading"}
     for index, block in enumerate(blocks):
         depth = block.within.count(DEFINITION)
@@ -67,10 +69,10 @@ def pieces_of(blocks: Sequence[Block]) -> list[Piece]:
         if level and not (path and above == path and block.text.rstrip(":").lower() in _CALLOUTS):
             path = [*above, index] if index else []
             headings, defined = tuple(path[-2:]), {}
-            back_matter = any(_BACK_MATTER.fullmatch(blocks[at].text) for at in path)
+            back_matter = tuple(dropwhile(lambda at: not _BACK_MATTER.fullmatch(blocks[at].text), path))
         elif block.kind == "byline":
             byline, post = index, post + 1
-            path, headings, back_matter = [], (), False
+            path, headings, back_matter = [], (), ()
         elif block.kind == "term" and _is_defined(blocks, index):
             together = defined.get(depth + 1, ()) if blocks[index - 1].kind == "term" else ()
             if depth and block.text.endswith(":"):  # such as "Parameters:", a part of the outer definition

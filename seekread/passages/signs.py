@@ -142,7 +142,7 @@ class Matching:
         terms = len(self.terms) or 1
         is_first = not at or self.pieces[at - 1].headings != piece.headings
         # A manual may have a section on footnotes, and a question may be about it.
-        back_matter = piece.back_matter and not in_headings
+        back_matter = bool(piece.back_matter) and not self._labelled(piece.back_matter)
         needs_number = self._wants_number and not back_matter
         byline = "" if piece.byline is None else blocks[piece.byline].text
         question = piece.post == 1 and self.pieces[-1].post > 1

@@ -125,6 +125,19 @@ def test_a_section_on_footnotes_is_no_back_matter_to_one_who_asks_about_them():
     assert Matching(document, "square brackets").signs(1).back_matter
 
 
+def test_a_papers_references_stay_back_matter_though_its_title_has_the_querys_words():
+    blocks = (
+        Block("paragraph", "Research article"),
+        Block("heading", "Clams and tides", level=1),
+        Block("paragraph", "We found that clams burrow further down, by a hand's depth, as the tide turns."),
+        Block("heading", "References", level=2),
+        Block("paragraph", "[1] A. Example, “How deep clams burrow”, Shore Letters, volume 7, page 48."),
+    )
+    matching = Matching(Document("", blocks, "Clams and tides"), "how deep do clams burrow")
+
+    assert [matching.signs(at).back_matter for at in (1, 2)] == [False, True]
+
+
 def test_a_thread_gives_its_accepted_answer_before_the_question_or_a_quotation_of_it():
     asked = "My kettle trips the fuse whenever the kettle boils, and I cannot see why the fuse trips."
     document = page(
