@@ -126,7 +126,6 @@ async def test_across_pages_the_answer_beats_a_page_that_only_has_the_words(mode
     )
 
     await asyncio.gather(comparison.add(0, wordy), comparison.add(1, page(*TEXTS)), comparison.add(2, page()))
-    await comparison.refine()
 
     number, passage = comparison.ranked()[0]
     assert (number, passage.text) == (1, ANSWER)
