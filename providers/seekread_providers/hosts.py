@@ -36,3 +36,11 @@ def is_private(host: str) -> bool:
         translated = ipaddress.IPv4Address(address.packed[-4:]) if address in _NAT64 else None
         address = address.ipv4_mapped or address.sixtofour or translated or address
     return not address.is_global or address.is_multicast
+
+
+def is_loopback(host: str) -> bool:
+    """Whether the name or literal address means whichever machine it is used on."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return f".{host}".endswith(".localhost")

@@ -198,6 +198,15 @@ def test_no_proxy_covers_subdomains_ports_and_ipv6(url, direct, monkeypatch):
     assert (proxy_for(url) is None) is direct
 
 
+@pytest.mark.parametrize("url", ["http://localhost:11434/v1", "http://127.0.0.1:8080", "http://[::1]:81/"])
+def test_what_is_meant_for_this_machine_goes_to_no_proxy_on_another(url, monkeypatch):
+    monkeypatch.delenv("NO_PROXY")
+    monkeypatch.setenv("HTTP_PROXY", elsewhere := "http://proxy.example.org:3128")
+    assert (proxy_for(url), proxy_for("http://localhost.example.org/")) == (None, elsewhere)
+    monkeypatch.setenv("HTTP_PROXY", here := "http://127.0.0.1:3128")
+    assert proxy_for(url) == here
+
+
 def test_private_hosts_are_known_in_any_spelling():
     private = """localhost LOCALHOST. a.localhost printer.local 127.0.0.1 127.1 0x7f000001 2130706433
         0.0.0.0 10.1.2.3 192.168.0.1 169.254.0.1 100.64.0.1 224.0.0.1

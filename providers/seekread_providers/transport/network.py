@@ -23,6 +23,7 @@ from urllib.parse import urlsplit
 
 from seekread_providers import __version__
 from seekread_providers.errors import NetworkError, SeekreadError
+from seekread_providers.hosts import host_of, is_loopback
 from seekread_providers.importing import deferred, hidden
 
 if TYPE_CHECKING:
@@ -58,7 +59,8 @@ def proxy_for(url: str) -> str | None:
     proxy = proxy if "://" in proxy else f"http://{proxy}"
     with suppress(ValueError):
         if re.fullmatch(_PROXY, proxy) and urlsplit(proxy).port != 0:
-            return proxy
+            # A proxy on another machine cannot reach this one's loopback, and would only see what is sent.
+            return None if is_loopback(host_of(url)) and not is_loopback(host_of(proxy)) else proxy
     # The value is not quoted, since it may hold a password.
     raise NetworkError(
         f"{kind.upper()}_PROXY is not a proxy address that can be used, so nothing was sent.",
