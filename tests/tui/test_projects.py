@@ -66,6 +66,19 @@ async def test_the_outline_is_arranged_and_every_removal_can_be_undone(thesis):
     assert outline("thesis") == ["one", "## Later", "two", "## First", "three"]
 
 
+async def test_marked_quotes_are_filed_from_a_heading_and_no_unmarked_row_is_deleted_for_them(thesis):
+    async with running() as user:
+        await user.press("escape", "P", "enter", "m")
+        await user.sees(WORDS["three"])
+        await user.type("GhLast\r")
+        await user.sees("# Last")
+        await user.step("g", "v", "v", "d")
+        await user.sees("▌ # Last", "Rows are deleted one at a time.")
+        await user.type("Fstory\r")
+        await user.sees("Filed 2 quotes in story.")
+    assert outline("thesis") == ["one", "two", "## Last", "three"]
+
+
 async def test_quotes_are_filed_and_moved_and_a_shared_one_is_deleted_from_one_project_only(thesis):
     async with running() as user:
         await user.press("escape", "P", "enter", "m")

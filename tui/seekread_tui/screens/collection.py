@@ -138,6 +138,13 @@ class Collection(Screen[Bookmark | None]):
 
     @reporting
     async def action_delete(self) -> None:
+        # Marking moves the cursor on, so it is usually on a row that the user did not mean.
+        if (rows := self.query_one(MarkableList)).chosen != [rows.current]:
+            self.app.say("Rows are deleted one at a time. Unmark these first.")
+        else:
+            await self.delete_row()
+
+    async def delete_row(self) -> None:
         if quote := self.quote:
             key = self.app.key_for("kept.undo", "u")
             await quote_undo.delete(

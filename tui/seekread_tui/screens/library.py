@@ -217,10 +217,10 @@ class LibraryScreen(Collection):
         else:
             self.app.say("That query has no quotes to export." if hit.entry else "That page is not saved.")
 
-    async def action_delete(self) -> None:
+    async def delete_row(self) -> None:
         if (hit := self._list.current) and not self.quote:
             self._delete(hit)
-        await super().action_delete()
+        await super().delete_row()
 
     @in_turn
     async def _delete(self, hit: Hit) -> None:

@@ -112,7 +112,7 @@ class QuotesScreen(Collection):
         has_row = self._list.current is not None
         allowed = dict.fromkeys(("export", "delete"), has_row) | {
             "copy": self.quote is not None,
-            "file": self.quote is not None,
+            "file": any(isinstance(row, Quote) for row in self._list.chosen),
             "changes": self.quote is not None,
             "shift": bool(self.project) and has_row,
             "heading": bool(self.project),
@@ -155,11 +155,10 @@ class QuotesScreen(Collection):
             await self.library.run(outline.put, project.id, Heading(text), place)
             await self.reload(below)
 
-    @reporting
-    async def action_delete(self) -> None:
+    async def delete_row(self) -> None:
         heading, project = self._list.current, self.project
         if not (isinstance(heading, Heading) and project):
-            await super().action_delete()
+            await super().delete_row()
             return
         place = await self.library.run(outline.remove, project.id, heading)
         self.app.did("", partial(_put_back, self.app, project.id, heading, place))

@@ -21,7 +21,7 @@ class MarkableList(RowList[T]):
     app: SeekreadApp
     BINDING_GROUP_TITLE = "Quotes and library"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("v", "mark", "mark", False, id="kept.mark", tooltip="Mark the row, to act on several"),
+        Binding("v", "mark", "mark", False, id="kept.mark", tooltip="Mark the row, to file or move several"),
         Binding("V", "mark_all", "all", False, id="kept.mark_all", tooltip="Mark every row, or none"),
     ]
 
