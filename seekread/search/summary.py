@@ -144,7 +144,7 @@ def describe_place(finding: Finding) -> str:
 
 
 def describe_copies(finding: Finding) -> str:
-    if others := set(map(site_of, finding.copies)) - {site_of(finding.url)}:
+    if others := set(map(site_of, finding.copies)) - {site_of(finding.url), ""}:  # a file has none
         return f"also on {counted(len(others), 'other site')}"
     return f"also on {counted(len(finding.copies), 'other page')}" if finding.copies else ""
 
