@@ -207,7 +207,7 @@ async def main() -> None:
         cases = await within(labelled, scorer, score_and_judgement)
         before, *judgement = fitted("In a page, by both models", cases, [1, *JUDGEMENT])
         store(judgement=Judgement(*(round(each / before, 2) for each in judgement)))
-        start = Merits(0.5, 0, 0, 0, 0, 0, 0)
+        start = Merits(0.5, 0, 0, 0, 0, 0, 0, 0)
         by_words = fitted("Across pages, by words", await across(labelled, None), start)
         by_meaning = fitted("Across pages, by meaning", await across(labelled, scorer), start)
         store(across_by_words=Merits(*by_words), across_by_meaning=Merits(*by_meaning))

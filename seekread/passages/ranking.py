@@ -75,7 +75,10 @@ def with_merits(pages: Mapping[int, RankedPage]) -> list[tuple[int, Candidate, M
             for terms in (matching.found_in(candidate.piece), matching.found_near(candidate.piece))
         )
         senses, (read, logit, *_) = candidate.senses or Senses(), candidate.judgement
-        return Merits(candidate.score, share, share_near, senses.likeness, senses.closeness, read, logit)
+        on_topic = sum(map(bool, matching.holding)) / (sum(map(bool, holding)) or 1)
+        return Merits(
+            candidate.score, share, share_near, on_topic, senses.likeness, senses.closeness, read, logit
+        )
 
     return [
         (number, candidate, merits_of(page.matching, candidate))

@@ -44,6 +44,8 @@ class Merits(NamedTuple):
     share: float
     share_near: float
     """With its name, its headings and its page's title."""
+    on_topic: float
+    """The share of the terms that its page has at all. In the page's own order, one that it lacks is free."""
     likeness: float
     closeness: float
     read: float

@@ -196,6 +196,16 @@ def test_across_pages_one_that_lacks_a_rare_word_comes_after_one_that_has_it():
     assert (number, found.block) == (1, 3)
 
 
+def test_across_pages_the_same_words_count_for_more_in_a_page_on_the_querys_subject():
+    words = "Some workers were laid off."
+    other = page("Globex makes pots.", "Globex is large.", "Globex is old.", FILLER, words)
+    meant = page("Acme makes pots.", "Acme is large.", "Acme is old.", FILLER, words)
+
+    number, found = across(ranked("Acme workers laid off", other, meant))[0]
+
+    assert (number, found.text) == (1, words)
+
+
 def test_pages_that_the_models_could_not_read_keep_their_places_among_those_that_they_did():
     pages = ranked("kettle vinegar", page("A kettle."), page("Kettle vinegar."), page("A kettle, again."))
     for number, relevance in ((0, 5), (2, 9)):
