@@ -79,7 +79,8 @@ class Rechecker:
             return RecheckedPage(self._live, saved, source, copy.about.version)
         except PageError as error:
             if via in OWN_WAYS and error.problem in ("scanned", "needs_javascript"):
-                raise PageError(error.problem, f"It was read through {via}, which no update uses.") from None
+                step = "recognise a scan's text" if via == "ocr" else "run a page's scripts"
+                raise PageError(error.problem, f"An update does not {step}.") from None
             raise
         if fetched.source.body == source.body and via:
             return RecheckedPage(self._live, saved, source, copy.about.version)

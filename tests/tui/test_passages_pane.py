@@ -85,7 +85,7 @@ async def test_escape_stops_the_reading_and_a_row_takes_it_up_again(web):
         await user.type("walrus\rp")
         await user.sees("2 of 3 pages read")
         await user.press("escape")
-        await user.sees("Read the other 1 page", "walrus of one", without="stops")
+        await user.sees("Read 1 more page", "walrus of one", without="stops")
         late.set()
         await user.press("G", "enter")
         await user.sees("3 of 3 pages read", "walrus of three")

@@ -65,7 +65,8 @@ async def test_a_scan(core, news):
     assert (await checked(core)).status == "present"
     news.replace("scan.pdf", scan(TIDES) + b"\n% scanned again")
     verdict = await checked(core)
-    assert (verdict.status, verdict.reason) == ("unchecked", "It was read through ocr, which no update uses.")
+    assert verdict.status == "unchecked"
+    assert verdict.reason == "An update does not recognise a scan's text."
 
 
 async def test_an_open_copy_is_checked_where_it_was_read(core, news):

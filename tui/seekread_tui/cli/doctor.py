@@ -15,7 +15,7 @@ COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON array.")
 @command
 async def doctor(core: Core, spend: bool, as_json: bool) -> int:
-    """Check the settings, keyring, library, reader, proxy and chosen backend.
+    """Check the settings, library, network and chosen backend.
 
     It spends no money without --spend, and exits with 1 if it finds a problem.
     """

@@ -278,9 +278,7 @@ class PassagesPane(RowList[ListedPassage | UnreadPage]):
             yield from (Note(), Note(Content.styled(self._instead(findings), MUTED)), Note())
         yield from findings.unread
         if self._since is None and findings.awaited:
-            yield Offer(
-                f"Read the other {counted(len(findings.awaited), 'page')}", self.gather_again, "stopped"
-            )
+            yield Offer(f"Read {counted(len(findings.awaited), 'more page')}", self.gather_again, "stopped")
         elif self._since is None and findings.unread:
             yield Offer("Try again", self.gather_again)
 
