@@ -114,7 +114,8 @@ def likely_target(words: str) -> str:
         return text
     several = text.split()
     folder, _, name = text.rpartition("/")
-    if len(several) == 1 and folder and "." in name and _is_folder(Path(folder)):
+    names_a_file = "." in name if len(several) == 1 else re.search(r"\S\.[A-Za-z]\w{1,4}$", name)
+    if folder and names_a_file and _is_folder(Path(folder)):
         return text
     return several[0] if several and all(kind_of(word) in ("url", "file") for word in several) else ""
 

@@ -34,6 +34,7 @@ ORDINARY = [
     *("why is https://example.org:8443/@me down", "filetype:pdf tides", "convert docx to .pdf", "what?"),
     *("KeyError: 'name' at startup", "example.org", "api_key environment_variable_name", "a@b.example"),
     *("npm:react@latest", "node:20-alpine@sha256:9f86", "uses:actions/checkout@v4"),
+    *("taxes/ folder in python 3.11", "import/export in data.csv"),
 ]
 
 
@@ -110,6 +111,11 @@ def test_a_file_that_is_dropped_on_the_terminal_is_found(typed):
 )
 def test_what_may_be_a_target_is_a_question(typed, target):
     assert targets.likely_target(typed) == target
+
+
+@pytest.mark.parametrize("typed", ["taxes/final return.docx", "My Notes/b.md", "taxes/2024 by month.xlsx"])
+def test_a_mistyped_path_with_a_space_in_it_is_not_searched_for_unasked(typed):
+    assert targets.likely_target(typed) == typed
 
 
 @pytest.mark.parametrize(
