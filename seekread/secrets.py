@@ -15,7 +15,7 @@ _SECRET = on_first_use(
     | \beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.
     | (?i:api[_-]?key)["']?[\s=:]{1,3}["']?(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[a-zA-Z])[\w-]{16,}
     | (?i:authorization:\ ?basic)\ (?=[\w+/]{0,80}\d|[\w+/]{0,200}=)[A-Za-z0-9+/]{12,}
-    | (?i:bearer)\ (?=[\w.~+/-]{0,80}\d)[\w.~+/-]{20,}
+    | (?i:bearer|authorization:\ ?token)\ (?=[\w.~+/-]{0,80}\d)[\w.~+/-]{20,}
     | ://[^\s/:@\[]{1,200}:(?!\d+[/?\#][^\s@]{0,200}[/=]|\d+/@|\d+/[^\s@]{0,200}@[\d^~])\S{6,200}@""",
     re.VERBOSE | re.ASCII,
 )
@@ -32,13 +32,20 @@ _BARE_LOGIN = on_first_use(
 _ASSIGNED = on_first_use(
     r"""(?: pass(?:word|wd|phrase) | (?<![a-z])pwd
       | (?<=_)(?<!proxy_)(?<!cgi_)(?<!wsgi_)(?<!low_)(?<!high_)pass  # but for nginx's and a filter's
-      | (?P<made>secret|token|(?:secret|access)[_-]?key) )
+      | (?P<made>secret|token|(?:secret|access|account)[_-]?key|sess(?:ion)?[_-]?id) )
     (?: ["']?\ ?=\ ?["'] | = | ["']:\ ?["'] | ["']?\ ?[=:]\ ?["']?(?=[^\s"']{0,200}\d) )
     (?! [$<{%*/~] | (?:your|my|example|some)[_-]?(?:[a-z]+[_-])?(?:pass|secret|token)
       | (?:(?:![a-z]*)?pass(?:word|wd)?|x+|null|none|true|false|empty|required|secret|example)\b(?![-@!\#]?\w)
       | [a-z_]\w*+(?:[(\[]|\.[a-z_]+\b) | [a-z]+(?:_[a-z]+)+\b )
     (?(made) (?=[^\s"']{0,200}\d)[^\s"',;]{16} | [^\s"',;]{6} )""",
     re.IGNORECASE | re.VERBOSE,
+)
+# A pasted command. What follows an option may be a placeholder or more of the question, which have no digit.
+_OPTION = on_first_use(
+    r"""(?: --(?:password|token)\  | \bsshpass\ -p\ ? | \b(?:mysql|mariadb)\w*\ .{0,200}?(?<=\ )-p
+      | \bcurl\ .{0,400}?(?<=\ )(?:-u|--user)\ ?["']?[\w.@-]{1,100}: )
+    ["']?(?![$<{%-])(?=\S{0,200}\d)(?=\S{0,200}[A-Za-z])[^\s"']{6}""",
+    re.VERBOSE,
 )
 # Nobody pastes the password that they have lost: a name and a version after it say what it was for.
 _LOST_PASSWORD = on_first_use(
