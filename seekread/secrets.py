@@ -84,7 +84,7 @@ _SHORTEST_SECRET = 6
 def looks_secret(text: str) -> bool:
     """Whether the text holds a key, a token or a password, by itself or in an address."""
     text = _LOST_PASSWORD.sub("", text)
-    if _SECRET.search(text):
+    if _SECRET.search(text) or ("-" in text and _OPTION.search(text)):
         return True
     if ":" not in text and "=" not in text:  # the others need one, and are slow to compile
         return False
