@@ -71,7 +71,11 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
         known = self.looked_up | (self.stated | self.inherited if has_tags else self.inherited | self.stated)
         # A paper's venue is not the site that happens to hold it.
         known |= replace(self.apparent, venue="") if known.type or known.doi else self.apparent
-        return replace(known, **{name: parse_field(name, typed) for name, typed in self.corrections.items()})
+        corrected = {name: parse_field(name, typed) for name, typed in self.corrections.items()}
+        known = replace(known, **corrected)
+        # Citation styles print no volume for a bare document, so the one that the user gave would be lost.
+        is_article = known.type == "document" and known.venue and known.volume and "type" not in corrected
+        return replace(known, type="article-journal") if is_article else known
 
 
 class Work(Struct, frozen=True):

@@ -145,6 +145,16 @@ async def test_a_date_is_corrected_as_a_paper_prints_it(core, paper, typed, issu
     assert (await core.references.of(page)).reference.issued == issued
 
 
+async def test_a_document_that_is_given_a_venue_and_a_volume_is_an_article_by_default(core, tmp_path):
+    (path := tmp_path / "clams.md").write_text("# Clams\n\nThey dig deeper.")
+    page = await core.pages.read(str(path), asker="user")
+    types = []
+    for field, typed in (("venue", "Shore Letters"), ("volume", "7"), ("type", "document")):
+        await core.references.correct((await core.references.of(page)).name, field, typed)
+        types.append((await core.references.of(page)).reference.type)
+    assert types == ["document", "article-journal", "document"]
+
+
 async def test_a_quote_from_before_references_gets_one_from_the_stored_source(core, paper, server):
     page = await core.pages.read(paper, asker="user")
     await core.pages.until_saved(page)
