@@ -20,7 +20,7 @@ EXAMPLES = """\b
 Examples:
   seekread add docs/ paper.pdf https://example.org/article
   seekread add paper.pdf --quote "the effect did not last" --note "For chapter 2"
-  seekread search "!lib task groups"
+  seekread search '!lib task groups'
 """
 
 
