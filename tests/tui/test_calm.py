@@ -8,6 +8,7 @@ from seekread.query.outcome import Row
 from seekread.search.summary import describe_extras
 from seekread_tui.widgets.passages import drawing
 from tests.support.driving import running
+from tests.support.machine import run_seekread
 from tests.support.server import Send
 from tests.support.settings import configure
 
@@ -205,3 +206,14 @@ async def test_offline_offers_the_library_and_does_not_say_that_a_saved_page_is_
         await user.sees("▌ Search the library", without="Ask another backend")
         await user.step("U")
         await user.sees("Page one: Nothing is fetched under --offline.")
+
+
+async def test_a_files_long_name_does_not_crowd_out_its_title_in_the_library(tmp_path):
+    title, name = "Burrowing depth of clams under rising tides", "1-s2.0-S0000000000000000-main-final.md"
+    (folder := tmp_path / "a").mkdir()
+    (folder / name).write_text(f"# {title}\n\nThey dig deeper.")
+    run_seekread("add", folder)
+    async with running(size=(80, 24)) as user:
+        await user.press("ctrl+r")
+        await user.type("deeper")
+        await user.sees("They dig deeper.", title)

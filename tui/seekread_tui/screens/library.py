@@ -316,7 +316,8 @@ def _facts(hit: Hit, width: int) -> str:
     if hit.entry:
         facts += [*hit.entry.backends[: 2 * (width > MEASURE)], counted(hit.entry.results, "result")]
     else:
-        facts.append(origin(hit.place.address or ""))
+        # A downloaded paper's file name says less than its title, and is often as long.
+        facts.append(Content(origin(hit.place.address or "")).truncate(width // 3, ellipsis=True).plain)
     if width > (MEASURE // 2 if hit.entry else MEASURE):
         facts.append(ago(hit.when))
     return " · ".join(filter(None, facts))
