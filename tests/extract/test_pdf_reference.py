@@ -64,6 +64,20 @@ def test_only_its_own_doi_is_taken(foot, doi):
     assert read(TITLE + TIDES + lines(*foot, **FOOT)).reference.doi == doi
 
 
+@pytest.mark.parametrize(
+    ("foot", "issued"),
+    [
+        (["Received: 01-12-2018, Published online: 03-04-2019", "doi: 10.1000/tides.12"], (2019,)),
+        (["© 2019 The Authors.", "doi: 10.1000/tides.12"], (2019,)),
+        (["© 2018 The Authors. Published online: 03-04-2019", "doi: 10.1000/tides.12"], ()),
+        (["© 2001-2019 Example Press", "doi: 10.1000/tides.12"], ()),
+        (["© 2019 Example Press"], ()),
+    ],
+)
+def test_a_papers_first_page_gives_the_year_if_it_states_only_one(foot, issued):
+    assert read(TITLE + TIDES + lines(*foot, **FOOT)).reference.issued == issued
+
+
 def test_the_running_head_gives_the_year():
     head = lines("Journal of Tides (2019) 12:7 https://doi.org/10.1000/tides.12", y=30, size=8)
     reference = read(TITLE + TIDES + head, TIDES + head, CreationDate="D:20240102030405").reference

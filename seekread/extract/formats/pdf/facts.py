@@ -20,6 +20,12 @@ _OTHER_DOI = re.compile(r"zenodo|dryad|figshare|osf\.io|/dvn/|x{4}|n{5}|\ufffd|[
 _CITES = re.compile(r"\bet al\b|\(\d{4}\)|[“\"]|\bsee\b|\b(?:19|20)\d\d[.;] ", re.I)
 _YEAR = re.compile(r"(?<![\w./:–-])(?:19[5-9]|20[0-4])\d(?![\w/–-]|\.\d)")
 _NOT_OF_THE_ISSUE = re.compile(r"download|access|print|received|accepted|©|copyright", re.I)
+# A date in numbers may not tell its day from its month, but its year is plain.
+_YEAR_STATED = re.compile(
+    r"(?:published(?: online)?:? \d\d?[-/.]\d\d?[-/.]|© ?(?:The Author\(?s\)?\.? )?)"
+    r"((?:19|20)\d\d)(?![\d–-])",
+    re.I,
+)
 
 
 def reference_of(
@@ -37,7 +43,7 @@ def reference_of(
         issued = issued or (int(stamp[2]) + (1900 if stamp[2] > "90" else 2000),)
     else:
         kind, doi = "", _doi(first_page, title, running, properties)
-        issued = issued or (_year_of_issue(running) if doi else ())
+        issued = issued or (_year_of_issue(running) or _year_stated(first_page) if doi else ())
     return Reference(kind, title, venue="arXiv" if stamp else "", issued=issued, doi=doi)
 
 
@@ -87,4 +93,10 @@ def _year_of_issue(running: Sequence[PrintedLine]) -> tuple[int, ...]:
             for year in _YEAR.findall(line.text):
                 pages.setdefault(year, set()).add(line.page)
     years = [int(year) for year, found in pages.items() if len(found) > 1]
+    return tuple(years) if len(years) == 1 else ()
+
+
+def _year_stated(first_page: Sequence[Block]) -> tuple[int, ...]:
+    """The year of publication or of copyright, if the first page gives only one."""
+    years = {int(year) for block in first_page for year in _YEAR_STATED.findall(block.text)}
     return tuple(years) if len(years) == 1 else ()
