@@ -10,6 +10,9 @@ from seekread.document.works import Evidence, Work
 from seekread.library.quotes import Quote
 from seekread.wording import day_of
 
+_LONGEST_HEADING = 100
+"""A longer one is the summary under a headline, which says nothing of where the words are."""
+
 
 def document_of(quote: Quote) -> Document:
     """As much of its page as a quote remembers."""
@@ -73,11 +76,12 @@ def citation(quote: Quote, *, brief: bool = False) -> str:
     """With `brief`, only what a list of sources would not say."""
     reference = work_of(quote).reference
     title = reference.title or quote.url or "Standard input"
+    names_a_section = quote.heading not in ("", quote.title, title) and len(quote.heading) <= _LONGEST_HEADING
     facts = [
         escape(author_of(quote)),
         _linked(title, quote.link),
         "" if brief or reference.type == "webpage" else escape(reference.venue),
-        f"“{escape(quote.heading)}”" if quote.heading not in ("", quote.title, title) else "",
+        f"“{escape(quote.heading)}”" if names_a_section else "",
         escape(quote.place),
     ]
     if not brief:

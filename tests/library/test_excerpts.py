@@ -33,6 +33,12 @@ def test_a_quote_from_an_entry_in_a_manual_names_the_entry():
     assert quote_of(page, "That is all").heading == "Functions"
 
 
+def test_the_summary_under_a_headline_is_not_cited_as_a_section():
+    summary = "The harbour has said for a year that its channel would be ready by autumn, " * 2
+    page = page_of(f"<h1>Dredging</h1><h2>{summary}</h2><p>It is not ready.</p>", trimmed=True)
+    assert "The harbour has said" not in citing.cited(quote_of(page, "It is not ready."))
+
+
 def test_struck_words_are_marked_in_every_form():
     page = page_of("<p>It came up. The plan is <del>not</del> approved. So it goes.</p>", trimmed=True)
     for words in ("The plan is not approved.", "The plan is ~~not~~ approved."):
