@@ -23,6 +23,7 @@ async def test_links_fragments_back_and_forward_keep_the_place(web):
     async with running() as user:
         await user.type("walrus\r\rjf")
         await user.sees("type a label", "TYPE", without="s search")
+        assert "/ find" not in user.screen
         await user.press(user.app.focused.marks.labels[0][0])
         await user.sees("─ Page two", "▌ Afterword", "▌ 2  Title two")
         await user.press("H")

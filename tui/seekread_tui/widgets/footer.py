@@ -55,8 +55,7 @@ def key_name(key: str, *, short: bool = False) -> str:
 
 
 def _is_text(key: str) -> bool:
-    character = key_to_character(key)
-    return character is not None and character.isprintable()
+    return key == "space" or len(key_name(key)) == 1
 
 
 class _KeyHint(NamedTuple):
