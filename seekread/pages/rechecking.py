@@ -52,7 +52,7 @@ class Rechecker:
         copy = await self._copies.find(address)
         source = await self._copies.stored_source(copy) if copy else None
         if source and source.signed_in:
-            raise NotAllowed("The page was read with a password, which is not kept.")
+            raise NotAllowed("The page was read with a password or a token, which is not kept.")
         if is_file(address) and not await asyncio.to_thread(os.path.isdir, path_of(address).parent):
             raise PageError("refused", "The file's folder is not there. It may be on a drive that is away.")
         host = host_of(address)

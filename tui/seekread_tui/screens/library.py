@@ -297,8 +297,8 @@ def _about_deleting(hit: Hit, project: Project | None) -> Choose[bool]:
     delete = f"Delete the {hit.kind}{' from every project' * bool(project)}"
     # The first row does no harm, since a second Enter lands on it.
     choices = [Choice("Keep it", False), Choice(delete, True, "cannot be undone")]
-    name = hit.title or where(hit.place.address or "")
-    return Choose(f"Delete “{name[:50]}”?", choices, stays)
+    name = Content(hit.title or where(hit.place.address or "")).truncate(50, ellipsis=True).plain
+    return Choose(f"Delete “{name}”?", choices, stays)
 
 
 def _period(hit: Hit) -> str:
