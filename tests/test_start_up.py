@@ -67,6 +67,12 @@ def test_the_first_frame_waits_for_no_network_or_parser():
     assert not loaded & (HTTP | PARSERS | MARKDOWN | SELDOM_NEEDED | {"sqlite3"})
 
 
+def test_a_saved_page_waits_for_neither_routes_nor_quoting():
+    loaded = loaded_by("from seekread_tui.screens import late; late.workspace()")
+    assert "seekread.pages.reader" in loaded
+    assert not loaded & {"seekread.pages.routes", "seekread.pages.quoting", "seekread.library.excerpts"}
+
+
 def test_the_worker_starts_with_what_html_needs():
     loaded = loaded_by("import seekread.extract.worker, seekread.extract.dispatch")
     assert not loaded & {*SCREEN, *HTTP, *MARKDOWN, *(PARSERS - {"selectolax", "w3lib"}), "asyncio", "click"}

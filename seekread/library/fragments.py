@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from urllib.parse import quote as percent_encode
 
 from seekread.document.model import Block
+from seekread.patterns import on_first_use
 
 FRAGMENT_WORDS = 5
 """How many words at each end of a long quote its link names, at the least."""
 
 _GAP = "\0"
 # What seekread writes for raised or lowered text, a note's number, a task's box and a folded quotation.
-_OUR_SIGNS = re.compile(r"[\^_]\([^()]{0,200}\)|[\^_₀-₉]|\[(?:[ x…]|\w{1,12})\]")
+_OUR_SIGNS = on_first_use(r"[\^_]\([^()]{0,200}\)|[\^_₀-₉]|\[(?:[ x…]|\w{1,12})\]")
 # From Thai onwards words have no spaces, and a browser finds their edges by itself.
 _SPACED = r"[^\s\u0e00-\u0eff\u2e80-\uffff]"
 _WORD_AT_A_GAP = rf"(?<!{_SPACED})(?={_SPACED}*?{_GAP}){_SPACED}++"  # slow to compile, so done on first use
 # Neither end of a directive may cross a line or a cell, and a style sheet may have drawn the quotation marks.
-_BREAK = re.compile(f"[{_GAP}\t\n“”]")
+_BREAK = on_first_use(f"[{_GAP}\t\n“”]")
 
 
 def text_fragment(blocks: Sequence[Block], first: int, last: int, start: int, end: int) -> str:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from seekread.library.index import fold, spell
 from seekread.passages.terms import root, straightened, terms_of
+from seekread.patterns import on_first_use
 from seekread.query.operators import words_of
 from seekread_providers.text import one_line
 
-_PHRASE_OR_NAME = re.compile(r'"[^"]+"|\w+(?:[.-]\w+)*', re.ASCII)
+_PHRASE_OR_NAME = on_first_use(r'"[^"]+"|\w+(?:[.-]\w+)*', re.ASCII)
 # create_task, asyncio.gather, CVE-2021-44228 and E1101, but not e.g., 3.11, COVID-19 or 1990s.
-_IDENTIFIER = re.compile(r".*_.*|(?:[a-z]\w+\.)+[a-z]\w+|[a-z].*\d{3}.*", re.IGNORECASE)
-_CAMEL_CASE = re.compile(r"[A-Za-z][a-z]+[A-Z]\w*")
+_IDENTIFIER = on_first_use(r".*_.*|(?:[a-z]\w+\.)+[a-z]\w+|[a-z].*\d{3}.*", re.IGNORECASE)
+_CAMEL_CASE = on_first_use(r"[A-Za-z][a-z]+[A-Z]\w*")
 _MOST_EXACT = 8
 _LONGEST_NAME = 3
 """So few words may be a name, and rank higher where they stand side by side."""

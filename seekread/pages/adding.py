@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import os
-import re
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from pathlib import Path
@@ -15,6 +14,7 @@ from msgspec import Struct
 from seekread.addresses import is_file, path_of, url_of, where, without_credentials
 from seekread.errors import LibraryError
 from seekread.extract.formats.table import BY_SUFFIX, titles
+from seekread.patterns import on_first_use
 from seekread.query.targets import locate
 from seekread.wording import counted
 from seekread_providers.errors import SeekreadError, UsageError
@@ -28,9 +28,9 @@ _VENDORED = frozenset(
     {"node_modules", "bower_components", "site-packages", "vendor", "__pycache__", "__MACOSX"}
 )
 # A Sphinx site holds each page a second time as source, and indexes that match nearly every word.
-_SPHINX_EXTRAS = re.compile(r"_sources|_static|(genindex(-.+)?|py-modindex|search)\.html")
+_SPHINX_EXTRAS = on_first_use(r"_sources|_static|(genindex(-.+)?|py-modindex|search)\.html")
 # Beside a page that it saves as "complete", a browser keeps its frames and adverts, in its own language.
-_SAVED_PARTS = re.compile(r"(.+)[_.-](?:files?|Dateien|fichiers|archivos|arquivos|bestanden|pliki|filer)")
+_SAVED_PARTS = on_first_use(r"(.+)[_.-](?:files?|Dateien|fichiers|archivos|arquivos|bestanden|pliki|filer)")
 
 
 class Progress(Struct):

@@ -27,7 +27,6 @@ from seekread.pages import files, open_copies
 from seekread.pages.fetch import MAX_REDIRECTS, Fetcher, Request, Unchanged, Validators, too_many_redirects
 from seekread.pages.guard import Guard, Permit
 from seekread.pages.recognition import Recogniser
-from seekread.pages.routes import Routes, wayback
 from seekread.query import identifiers
 from seekread.secrets import has_token
 from seekread_providers.errors import UsageError
@@ -35,6 +34,7 @@ from seekread_providers.errors import UsageError
 if TYPE_CHECKING:
     from seekread.pages.browser.rendering import Renderer
     from seekread.pages.hosted import BatchSlot
+    from seekread.pages.routes import Routes
     from seekread.query.papers import OpenPaper
     from seekread.settings.current import CurrentSettings
 
@@ -88,13 +88,13 @@ def outside_folder() -> NotAllowed:
 
 class Live:
     def __init__(self, current: CurrentSettings, guard: Guard, pool: Pool) -> None:
+        self._current = current
         self._guard = guard
         self._pool = pool
         self.recogniser = Recogniser()
         self.extracting = asyncio.Event()
         """Set once a first page has gone to the workers."""
         self._fetcher = Fetcher(guard)
-        self._routes = Routes(current, self._fetcher, self._document_of)
 
     async def get(self, wanted: PageRequest) -> Fetched:
         """The page, or Unchanged where the saved copy is current."""
@@ -153,6 +153,12 @@ class Live:
         await self._fetcher.aclose()
 
     @cached_property
+    def _routes(self) -> Routes:
+        from seekread.pages.routes import Routes  # a file or a saved page needs none
+
+        return Routes(self._current, self._fetcher, self._document_of)
+
+    @cached_property
     def _renderer(self) -> Renderer:
         from seekread.pages.browser.rendering import Renderer
 
@@ -194,6 +200,8 @@ class Live:
             return source
         request = Request(wanted.url, wanted.permit, validators=wanted.validators, ahead=wanted.ahead)
         source = await self._routes.completed(await self._fetcher.get(request), request)
+        from seekread.pages.routes import wayback  # loaded with the routes
+
         return wayback.labelled(source) if host_of(source.url) == wayback.HOST else source
 
 

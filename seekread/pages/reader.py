@@ -26,7 +26,6 @@ from seekread.pages.guard import Asker, Guard, Permit
 from seekread.pages.live import Fetched, Live, PageRequest
 from seekread.pages.prefetch import Prefetcher
 from seekread.pages.renewal import Renewal, standing_in
-from seekread.pages.routes import route_to
 from seekread.query import papers
 from seekread.settings.parsing import OWN_WAYS
 from seekread.tasks import cancel_all
@@ -176,6 +175,8 @@ class Pages:
         If the site no longer has the page, it is the same page with a warning. Nobody asked for this, so it
         spends no money, and any other failure is silent.
         """
+        from seekread.pages.routes import route_to
+
         supplied = page.via and not route_to(page.address)
         if supplied or not self._fetching_is_free or datetime.now(UTC) - page.retrieved < CHECK_AFTER:
             return None

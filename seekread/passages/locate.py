@@ -8,10 +8,11 @@ from urllib.parse import unquote
 from seekread.document.model import Block, Document
 from seekread.passages.letters import Range, fold
 from seekread.passages.terms import joined_text
+from seekread.patterns import on_first_use
 
-_WORD = re.compile(r"[^\W_]+")
-_MARKDOWN_TARGET = re.compile(r"\]\((?:[^()\s]|\([^()\s]*\))*\)")
-ELLIPSIS = re.compile(r"\.{3}|…")
+_WORD = on_first_use(r"[^\W_]+")
+_MARKDOWN_TARGET = on_first_use(r"\]\((?:[^()\s]|\([^()\s]*\))*\)")
+ELLIPSIS = on_first_use(r"\.{3}|…")
 _LEADING_WORDS = 30
 
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from seekread.document.model import Block
 from seekread.passages.letters import Range
+from seekread.patterns import on_first_use
 
 _CLOSERS = "\"'”’»)\\]"
-_BREAK = re.compile(
+_BREAK = on_first_use(
     rf"(?<![.!?…])[.!?…।؟]+[{_CLOSERS}]*(?:\[\w{{1,4}}\])*(?=\s+(?P<next>\S))|[。！？]+[」』）{_CLOSERS}]*|\n"
 )
-_ABBREVIATION = re.compile(
+_ABBREVIATION = on_first_use(
     r"(?:^|[\s(.])(?:[A-Z]|e\.g|i\.e|vs|cf|al|approx|pp?|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Fig|Eq|No|Vol|Sec)$"
 )
 

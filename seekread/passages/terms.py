@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from seekread.document.model import Block
 from seekread.passages.letters import PUNCTUATION, Range, bare, fold, spans, standard
+from seekread.patterns import on_first_use
 
 T = TypeVar("T")
 
@@ -31,7 +32,7 @@ _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH", "HANGUL", "THAI", "LAO"
 # `\w` leaves out the vowel signs of Thai and the Indic scripts.
 _PART = r"[\w\u0900-\u0963\u0966-\u0eff]+"
 _CONTRACTION = r"'(?:s|t|d|m|re|ve|ll)\b"
-_QUERY_TERM = re.compile(rf'"([^"]+)"|({_PART}(?:\.{_PART})*(?:\+\+|#)?)({_CONTRACTION})?')
+_QUERY_TERM = on_first_use(rf'"([^"]+)"|({_PART}(?:\.{_PART})*(?:\+\+|#)?)({_CONTRACTION})?')
 _STRAIGHT = str.maketrans(PUNCTUATION)
 _MOST_TERMS = 24
 _LONGEST_TERM = 200

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from seekread.document import export
 from seekread.document.model import Block, Document, Page, Span
 from seekread.document.parts import part_of
-from seekread.library import excerpts
 from seekread.query.findings import Finding
 from seekread.search.summary import describe_place
 
@@ -35,6 +34,8 @@ class BestPassages(NamedTuple):
 
 
 def finding_of(page: Page, passage: Passage) -> Finding:
+    from seekread.library import excerpts  # the reader loads this module before its first page
+
     document, index = page.document, passage.block
     blocks = document.blocks
     words = part_of(blocks[index], passage.start, passage.end)

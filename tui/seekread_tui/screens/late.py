@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 
 def workspace() -> type[Workspace]:
-    import seekread.pages.quoting  # noqa: F401 (or the first page would wait for it)
     from seekread_tui.widgets.workspace import Workspace
 
     return Workspace

@@ -127,7 +127,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
     async def _warm_up(self) -> None:
         """Get ready for a search and its first page while the user is still typing."""
         await self.workspace()
-        await asyncio.to_thread(import_module, "seekread.search.searcher")
+        for module in ("seekread.search.searcher", "seekread.pages.routes", "seekread.pages.quoting"):
+            await asyncio.to_thread(import_module, module)
         self.app.core.pages.warm()
         self.app.core.ranker.warm()
         await self.app.core.services.warm_up()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container
 from dataclasses import dataclass
 from textwrap import dedent
@@ -14,6 +13,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from seekread.document.model import BULLET, ITEM, Block, Document, Span
+from seekread.patterns import on_first_use
 from seekread_providers.contract import Answer, Citation
 from seekread_tui.keyboard.actions import numbered
 from seekread_tui.widgets.chrome import PANE_CSS
@@ -22,9 +22,9 @@ from seekread_tui.widgets.page_view import PageView
 if TYPE_CHECKING:
     from seekread_tui.app import SeekreadApp
 
-_MARK = re.compile(r"\[(\d{1,4})\]")
-_INLINE_CODE = re.compile(r"`([^`]+)`")
-_ITEM = re.compile(r"\s*(?:[-*•]|(\d{1,3}\.))\s+")
+_MARK = on_first_use(r"\[(\d{1,4})\]")
+_INLINE_CODE = on_first_use(r"`([^`]+)`")
+_ITEM = on_first_use(r"\s*(?:[-*•]|(\d{1,3}\.))\s+")
 
 
 class AnswerPane(PageView):

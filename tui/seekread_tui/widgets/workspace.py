@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from seekread_tui.start import Start
 
 SIDE_BY_SIDE_FROM = 110
+_PAGE_FIRST_SECONDS = 0.1
+"""How long a page from the command line has the processor to itself, before the backends are loaded."""
 
 
 class Workspace(Horizontal):
@@ -145,11 +147,13 @@ class Workspace(Horizontal):
     def begin(self, start: Start) -> None:
         """Do what the command line asked for."""
         self.app.core.pages.on_warning = lambda warning: self.app.say(warning, error=True)
-        self.results.recheck()
         if start.page:
             self.reader.fetch(Opening(start.text, "user"), start.page)
             self.enter(self.reader)
-        elif start.kind == "folder":
+            self.set_timer(_PAGE_FIRST_SECONDS, self.results.recheck)
+            return
+        self.results.recheck()
+        if start.kind == "folder":
             self.add_folder(start.text)
         elif start.text:
             self.post_message(self.Retyped(start.text))

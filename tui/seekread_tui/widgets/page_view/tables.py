@@ -1,6 +1,5 @@
 """Tables: choosing column widths from a sample of rows, and setting one row in them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -8,6 +7,7 @@ from rich.cells import cell_len
 
 from seekread.document.model import CELL_SEPARATOR, Block
 from seekread.passages.letters import Range
+from seekread.patterns import on_first_use
 from seekread_tui.widgets.page_view.lines import Run
 from seekread_tui.widgets.page_view.wrapping import wrap
 
@@ -19,7 +19,7 @@ _WHEN_PANNED = 30
 _SAMPLED_CELLS = 400
 _MOST_COLUMNS = 100
 """Longer rows are folded, since nobody pans further, and so a screen never holds more than it can set."""
-_NUMBER = re.compile(r"[-+−~<>]?[$€£¥]?\d[\d,. ]*(?:%|[kKMBx×]| ?[a-zA-Zµ]{1,2})?")
+_NUMBER = on_first_use(r"[-+−~<>]?[$€£¥]?\d[\d,. ]*(?:%|[kKMBx×]| ?[a-zA-Zµ]{1,2})?")
 _NO_VALUE = {"", "-", "–", "—", "n/a", "N/A"}
 
 

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from seekread.document.model import Page
 from seekread.errors import LibraryError
-from seekread.library import citing, excerpts
 from seekread_tui.background import in_turn
 from seekread_tui.dialogs.ask import Ask
 from seekread_tui.widgets import quote_undo
@@ -39,6 +38,8 @@ async def keep(pane: ReaderPane | PassagesPane, event: PageView.Keep, page: Page
 async def _keep(
     pane: ReaderPane | PassagesPane, event: PageView.Keep, page: Page, opening: Opening, note: str
 ) -> None:
+    from seekread.library import citing, excerpts  # which a first page does not wait for
+
     app = pane.app
     typed = opening.search.outcome.typed if opening.search else ""
     quote = await asyncio.to_thread(

@@ -25,9 +25,6 @@ from seekread.pages.live import leads_within
 from seekread.query.findings import Finding
 from seekread_providers.errors import SeekreadError
 from seekread_tui.background import in_turn, latest
-from seekread_tui.dialogs.changes import show_changes
-from seekread_tui.dialogs.reference import review
-from seekread_tui.dialogs.saving import save_page
 from seekread_tui.frames import held_frames
 from seekread_tui.widgets.chrome import CONTAINER_CSS, TICK_SECONDS
 from seekread_tui.widgets.page_view import Anchor, PageView, Status
@@ -273,6 +270,8 @@ class ReaderPane(Vertical):
 
     @in_turn
     async def action_changes(self) -> None:
+        from seekread_tui.dialogs.changes import show_changes
+
         if (page := self._page()) and self.opening:
             await show_changes(self.app, self.newer or page, self.opening.quote)
 
@@ -292,11 +291,15 @@ class ReaderPane(Vertical):
                 self.view.go_to(block)
 
     def action_export(self) -> None:
+        from seekread_tui.dialogs.saving import save_page
+
         if page := self._page():
             save_page(self.app, page.document)
 
     @in_turn
     async def action_reference(self) -> None:
+        from seekread_tui.dialogs.reference import review
+
         if page := self._page():
             await review(self.app, page, partial(self.app.core.references.of, page))
             self._masthead.identify()
