@@ -23,6 +23,17 @@ async def test_a_file_opens_in_the_reader(web):
     assert not web.server.requests
 
 
+async def test_after_a_folder_a_backend_that_is_chosen_in_the_settings_is_asked_at_once(web):
+    Path("docs").mkdir()
+    Path("docs/notes.md").write_text("# Notes\n\nKettles are copper.")
+    async with running("docs/") as user:
+        await user.sees("Added 1 page", "backend  library")
+        await user.press("f2", "enter", *"searx", "enter")
+        await user.sees("Saved backend")
+        await user.press("escape")
+        await user.sees("backend  searxng")
+
+
 async def test_a_folder_is_added_and_searched_and_its_failures_are_listed(web):
     Path("docs").mkdir()
     Path("docs/notes.md").write_text("# Notes\n\nKettles are copper.")

@@ -70,6 +70,7 @@ class BackendPages:
     async def _use(self, names: list[str]) -> None:
         """Search with these, and ask at once for whatever the last of them still needs."""
         talk = self._talk
+        talk.core.current.use_backend("")  # opening a folder made it the library, for this run
         await save_setting(talk, find_setting("backend"), names)
         if backend := self.by_name.get(names[-1]):
             self._open_page(backend.name)
