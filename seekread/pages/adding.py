@@ -31,6 +31,8 @@ _VENDORED = frozenset(
 _SPHINX_EXTRAS = on_first_use(r"_sources|_static|(genindex(-.+)?|py-modindex|search)\.html")
 # Beside a page that it saves as "complete", a browser keeps its frames and adverts, in its own language.
 _SAVED_PARTS = on_first_use(r"(.+)[_.-](?:files?|Dateien|fichiers|archivos|arquivos|bestanden|pliki|filer)")
+# Their owner would expect to find these again, unlike the pictures and code in a folder.
+_OTHER_DOCUMENT = on_first_use(r"(?i)(?!\.|~\$).+(\.(?:doc|xlsx?|pptx?|od[tsp]|rtf|pages|eml|msg|mbox|csv))")
 
 
 class Progress(Struct):
@@ -43,6 +45,8 @@ class Progress(Struct):
     """Pages that were read, but dropped again to stay within `library.max_mb`."""
     failures: list[tuple[str, str]] = []
     """What could not be read, and why."""
+    left_out: list[str] = []
+    """The suffix of each document in a folder that is of a kind which is not added."""
     addresses: list[str] = []
     """Of the pages that are now saved, once it has finished."""
 
@@ -51,10 +55,12 @@ class Progress(Struct):
         return self.added + self.unchanged + self.no_room + len(self.failures)
 
     def __str__(self) -> str:
+        kinds = ", ".join(sorted(set(self.left_out)))
         parts = (
             f"Added {counted(self.added, 'page')}",
             self.unchanged and f"{self.unchanged:,} unchanged",
             self.no_room and f"{self.no_room:,} did not fit within library.max_mb",
+            self.left_out and f"{len(self.left_out):,} of other kinds left out ({kinds})",
             self.failures and f"{len(self.failures):,} could not be read",
         )
         return "; ".join(part for part in parts if isinstance(part, str)) + "."
@@ -69,7 +75,7 @@ async def add(
     """
     progress = Progress()
     was_saved: dict[str, bool] = {}
-    groups = await asyncio.to_thread(_gather, targets, progress.failures)
+    groups = await asyncio.to_thread(_gather, targets, progress)
     progress.total = progress.done + sum(map(len, groups.values()))
     report(progress)
     for folder, urls in groups.items():
@@ -100,9 +106,9 @@ async def add(
     return progress
 
 
-def _gather(targets: Sequence[str], failures: list[tuple[str, str]]) -> dict[str, list[str]]:
+def _gather(targets: Sequence[str], progress: Progress) -> dict[str, list[str]]:
     """Each URL once, by the URL of the folder that it was found in, or "" if it was named itself."""
-    folder_of: dict[str, str] = {}
+    folder_of, failures = dict[str, str](), progress.failures
     for target in targets:
         try:
             url = locate(target)
@@ -112,7 +118,7 @@ def _gather(targets: Sequence[str], failures: list[tuple[str, str]]) -> dict[str
             continue
         if not is_folder:
             folder_of.setdefault(url, "")
-        elif documents := _documents(path_of(url), failures):
+        elif documents := _documents(path_of(url), progress):
             folder_of |= dict.fromkeys(documents, url_of(path_of(url)))
         else:
             failures.append((where(url), f"The folder has no {titles('or', in_folders=True)} files."))
@@ -122,9 +128,10 @@ def _gather(targets: Sequence[str], failures: list[tuple[str, str]]) -> dict[str
     return groups
 
 
-def _documents(root: Path, failures: list[tuple[str, str]]) -> list[str]:
+def _documents(root: Path, progress: Progress) -> list[str]:
     def refused(error: OSError) -> None:
-        failures.append((one_line(str(error.filename)), f"The folder could not be opened: {error.strerror}."))
+        why = f"The folder could not be opened: {error.strerror}."
+        progress.failures.append((one_line(str(error.filename)), why))
 
     urls: list[str] = []
     for parent, folders, files in os.walk(root, onerror=refused):
@@ -137,6 +144,7 @@ def _documents(root: Path, failures: list[tuple[str, str]]) -> list[str]:
         pages = {name.rpartition(".")[0] for name in files if name.lower().endswith((".html", ".htm"))}
         extras.update(name for name in folders if (page := _SAVED_PARTS.fullmatch(name)) and page[1] in pages)
         folders[:] = sorted(name for name in set(folders) - _VENDORED - extras if not name.startswith("."))
+        progress.left_out += (other[1].lower() for other in map(_OTHER_DOCUMENT.fullmatch, files) if other)
         named = (Path(parent, name) for name in sorted(set(files) - extras) if _is_document(name))
         # A downloaded folder's `notes.md` may be a symbolic link to a key.
         urls += (url for url in map(url_of, named) if _is_document(path_of(url).name))

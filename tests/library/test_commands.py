@@ -153,6 +153,13 @@ def test_an_added_url_can_be_read_offline_and_a_later_failure_is_reported(server
     assert "sleeps afloat" in run("read", "--offline", f"{server.url}/a").stdout
 
 
+def test_add_counts_the_documents_that_it_leaves_out_but_not_pictures_or_code(tmp_path):
+    (folder := tmp_path / "papers").mkdir()
+    for name in ("a.md", "b.XLSX", "c.eml", "d.eml", "~$b.xlsx", "e.png", "f.py"):
+        (folder / name).write_text("Text.")
+    assert run("add", folder).stderr.endswith("Added 1 page; 3 of other kinds left out (.eml, .xlsx).\n")
+
+
 def test_add_names_a_folder_with_nothing_to_read_and_stops_at_a_damaged_library(tmp_path, path):
     (folder := tmp_path / "notes").mkdir()
     assert "has no HTML, Markdown, text, EPUB, DOCX, Jupyter or PDF" in run("add", folder).stderr
