@@ -39,6 +39,7 @@ _SIGNATURES = {
     "a compressed archive": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\(\xb5/\xfd|Rar!\x1a",
     "a program": rb"\x7fELF|MZ\x90\0|\xcf\xfa\xed\xfe|\0asm",
 }
+_SIGNATURE = re.compile(b"|".join(b"(%s)" % each for each in _SIGNATURES.values()), re.S)
 # A terminal's sequences (ECMA-48): colours and movements, titles and links, character sets.
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|[()][0-~])")
 _BINARY_CHARACTERS = [*map(chr, [*range(7), *range(0x0E, 0x1A)])]
@@ -91,9 +92,8 @@ def recognise(source: Source) -> Recognised:
         labelled = subtype in format.subtypes or suffix in format.suffixes
         if format.signature and format.signature(source.body, labelled):
             return Recognised(format)
-    for name, signature in _SIGNATURES.items():
-        if re.match(signature, source.body, re.S):
-            raise _unsupported(name)
+    if (found := _SIGNATURE.match(source.body)) and found.lastindex:
+        raise _unsupported(list(_SIGNATURES)[found.lastindex - 1])
     # The parser of HTML reads UTF-8, so most pages need only their start decoded.
     is_utf8 = _declared_encoding(source, is_markup=True) == "utf-8" and not read_bom(source.body)[0]
     text = (
@@ -179,7 +179,7 @@ def _suffix(source: Source) -> str:
 
 
 def _unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _unsupported(name: str) -> PageError:

@@ -3,32 +3,26 @@
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.extract.html.walk.links import Links
+from seekread.extract.metadata.nearby import main_part
 
 _PAGE_KEYS = ("page", "paged", "pagina", "seite", "strona", "pg", "pagenum", "page_no")
 _NAMED_NUMBER = re.compile(r"[/,_-](?:page|seite|pagina|strona)[/_-]?(\d{1,3})(?=/?$|\.\w+$)")
 _BARE_NUMBER = re.compile(r"[/_-]([2-9]|1\d)(?=/?$|\.\w+$)")
+_DECLARED = "link[rel~=next]"
 _MOST_LINKS = 40
 
 
-def next_page(url: str, canonical: str, tree: LexborHTMLParser) -> str:
+def next_page(url: str, canonical: str, tree: LexborHTMLParser, heading: LexborNode | None) -> str:
     """This page's own address with the next number. The next post or chapter has another address."""
     readings = [
         (own, *reading) for own in dict.fromkeys((url, canonical)) if own for reading in _readings(own)
     ]
     numbers = {number + 1 for _, _, number, _ in readings}
-    # A selector is tried on every element, so it opens with the test that most of them fail.
-    selector = ",".join(
-        f'[href*="{n}"]:is(link[rel~=next],a:is([rel~=next],[href$="{n}"],[href$="{n}/"],'
-        f'[href*="{n}.htm"],[href*="={n}&"]))'
-        for n in numbers
-    )
     links: Links | None = None
-    for node in (
-        tree.css(f":is({selector})" if len(numbers) > 1 else selector)[-_MOST_LINKS:] if readings else ()
-    ):
+    for node in _likely_links(tree, heading, numbers)[-_MOST_LINKS:] if numbers else ():
         is_next = "next" in (node.attrs.get("rel") or "")
         label, href = node.text().strip(), node.attrs.get("href") or ""
         if not is_next and label.removeprefix("0") not in map(str, numbers) and "page" not in href:
@@ -41,6 +35,16 @@ def next_page(url: str, canonical: str, tree: LexborHTMLParser) -> str:
                 if (place, number) == (own_place, own_number + 1) and (not is_bare or place.count("-") > 1):
                     return target
     return ""
+
+
+def _likely_links(tree: LexborHTMLParser, heading: LexborNode | None, numbers: set[int]) -> list[LexborNode]:
+    # A selector is tried on every element, so it opens with the tests that most of them fail.
+    forms = '[rel~=next],[href$="{0}"],[href$="{0}/"],[href*="{0}.htm"],[href*="={0}&"]'
+    links = ",".join(f'a[href*="{number}"]:is({forms.format(number)})' for number in numbers)
+    return [
+        *(tree.head.css(_DECLARED) if tree.head else ()),
+        *main_part(tree, heading).css(f"{_DECLARED},{links}"),
+    ]
 
 
 def _readings(url: str) -> list[tuple[str, int, bool]]:

@@ -1,4 +1,4 @@
-"""A page's title, author, site and date."""
+"""A page's title, author, site and date, and where it goes on."""
 
 from itertools import chain
 
@@ -11,6 +11,7 @@ from seekread.document.model import Document
 from seekread.document.reference import Name, Reference
 from seekread.extract.html.choose.threads import opens_with_reply
 from seekread.extract.metadata.authors import authors_of, joined
+from seekread.extract.metadata.continuation import next_page
 from seekread.extract.metadata.dates import parse_date
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
@@ -36,7 +37,11 @@ def describe(url: str, tree: LexborHTMLParser, head: Head) -> Document:
     reference = scholarly_reference(tree, head) | Reference(
         authors=tuple(Name(literal=name) for name in authors)
     )
-    return Document(url, (), title, joined(authors), site, published, published_from, reference=reference)
+    onward = next_page(url, head.canonical, tree, heading)
+    notes = (f"The text continues on another page: {onward}",) if onward else ()
+    return Document(
+        url, (), title, joined(authors), site, published, published_from, notes=notes, reference=reference
+    )
 
 
 def with_thread_starter(document: Document, tree: LexborHTMLParser) -> Document:

@@ -31,10 +31,10 @@ class Head:
         """The JSON-LD objects that may be the page itself, articles first."""
         self._meta: dict[str, str] = {}
         self._by_id: dict[str, dict[str, Any]] = {}
-        for node in tree.tags("meta"):
-            self._add_meta(node)
-        for node in tree.tags("script"):
-            if node.attrs.get("type") == "application/ld+json":
+        for node in tree.css("meta, script"):
+            if node.tag == "meta":
+                self._add_meta(node)
+            elif node.attrs.get("type") == "application/ld+json":
                 self._add_things(node.text())
         self.things.sort(key=lambda thing: "Page" in str(thing.get("@type")))
         if title := tree.css_first("title:not(svg > title)"):

@@ -32,7 +32,9 @@ _OTHER_DATE = on_first_use(
 _ELSEWHERE = on_first_use(
     r"(?:^|[ _-])(?:comment(?:list)?|related|teaser|recommended|popular|widget)(?:$|[ _-])"
 )
-_DATED = "time, [itemprop=datePublished], [class*=date i], [class*=publish], [class*=datum]"
+_DATED = (
+    "time, [itemprop=datePublished], [class*=publish], [class*=dat i]:is([class*=date i], [class*=datum])"
+)
 _YEAR = on_first_use(r"20\d\d|199\d|[./]\d\d[./]\d\d")
 # The web shows few dates of its own from before this; history does.
 _FIRST_YEAR = 1995

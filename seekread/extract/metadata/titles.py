@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -110,10 +110,17 @@ def _shown_as_text(tree: LexborHTMLParser, declared: str) -> Title:
 
 
 def _headings(tree: LexborHTMLParser, level: str, site: SiteNames) -> Iterator[Title]:
-    for node in tree.tags(level)[:_MOST_HEADINGS]:
+    for node in islice(_elements(tree, level), _MOST_HEADINGS):
         text = _text_of(node)
         if letters_of(text) and not site.include(text):
             yield Title(text, node)
+
+
+def _elements(tree: LexborHTMLParser, tag: str) -> Iterator[LexborNode]:
+    """The first is usually the one, and is found without going through the whole page."""
+    if first := tree.css_first(tag):
+        yield first
+        yield from tree.tags(tag)[1:]
 
 
 def _text_of(heading: LexborNode) -> str:

@@ -196,7 +196,8 @@ def _unwrapped(draft: Draft, depth: int) -> Draft:
 def _forum_posts(page: Survey) -> list[Box]:
     """Few pages have any, which one look at all the classes together shows."""
     boxes = page.boxes
-    if _FORUM_CLASSES.isdisjoint(" ".join({box.classes for box in boxes}).split()):
+    classes = " ".join({box.classes for box in boxes})
+    if not any(map(classes.__contains__, _FORUM_CLASSES)):
         boxes = [
             box
             for box in boxes

@@ -5,7 +5,6 @@ its words and the names around it suggest. Most features ask where the page's su
 """
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
 from math import floor, log2, tanh
@@ -152,7 +151,7 @@ class Features:
     def _page_facts(self, url: str) -> dict[str, int]:
         """What tells an article from a shop or a list: its prose, links and prices, and its name's length."""
         text = "".join(self._texts)
-        prices = sum(map(text.count, "$£€"))
+        prices = sum([text.count(sign) for sign in "$£€" if sign in text])
         name = url.partition("?")[0].rstrip("/").split("/")[3:][-1:]
         return {
             "substance": _size(self._total // 32),
@@ -271,8 +270,11 @@ class Features:
             if draft.place.level:
                 heading = weight
             under_heading.append(heading)
-        copies = Counter(texts)
-        first_seen = dict(zip(reversed(texts), reversed(range(len(texts))), strict=True))
+        copies = bytearray(len(texts))
+        first_seen: dict[str, int] = {}
+        for index, first in enumerate(map(first_seen.setdefault, texts, range(len(texts)))):
+            if first < index:
+                copies[first], copies[index] = 1, 2
         return {
             "kind": bytes(
                 [_KINDS[draft.place.kind] + (draft.place.level or bool(draft.marker)) for draft in drafts]
@@ -285,11 +287,9 @@ class Features:
             "links": bytes(
                 [draft.linked and 255 * draft.linked // (len(draft.text) + draft.linked) for draft in drafts]
             ),
-            "pictured": bytes([2 * draft.pictured > len(draft.text) for draft in drafts]),
+            "pictured": bytes([draft.pictured and 2 * draft.pictured > len(draft.text) for draft in drafts]),
             "ending": bytes([5 if text.endswith("...") else _ENDINGS.get(text[-1:], 0) for text in texts]),
-            "copies": bytes(
-                [(copies[text] > 1) + (first_seen[text] < index) for index, text in enumerate(texts)]
-            ),
+            "copies": bytes(copies),
             "heading words": bytes(under_heading),
             "own names": _odds(self._own_names),
             "runs": bytes([_SIZES[len(draft.runs) & 4095] for draft in drafts]),

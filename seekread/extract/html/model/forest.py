@@ -71,8 +71,8 @@ class Forest:
         bits = 0
         for features, tables in self._questions:
             asked = map(columns.__getitem__, features)
-            bits |= int.from_bytes(b"".join(map(bytes.translate, asked, tables)))
-        answers = bits.to_bytes(rows * len(self._votes))
+            bits |= int.from_bytes(b"".join(map(bytes.translate, asked, tables)), "little")
+        answers = bits.to_bytes(rows * len(self._votes), "little")
         votes = b"".join(
             [
                 answers[rows * tree : rows * (tree + 1)].translate(table)

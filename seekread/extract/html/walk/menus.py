@@ -50,7 +50,7 @@ class Menus:
         for element, tag in zip(inside, tags, strict=True):
             if tag == "script":
                 element.decompose()
-        self.words += len(node.text(separator=" ").split())
+        self.words += len(node.text(separator=" ", skip_empty=True).split())
         return True
 
 

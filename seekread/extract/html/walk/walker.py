@@ -1,6 +1,7 @@
 """The one walk over a page: no recursion, and time in step with the page's size."""
 
 from functools import cache
+from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -24,6 +25,7 @@ from seekread.extract.html.walk.writer import (
     SPACE,
     Enter,
     Exit,
+    Leave,
     Writer,
     leave_all,
 )
@@ -66,7 +68,10 @@ def _walk(writer: Writer, body: LexborNode) -> None:
     enter_box, leave_box = Writer.enter_box, Writer.leave_box
     # By number, since the parser spells a tag anew each time that it is asked.
     by_number: dict[int, tuple[str, Enter | None]] = {}
-    pending: list[tuple[LexborNode | None, Exit]] = [(None, writer.enter_box(body, "body", body.attributes))]
+    # What follows each open element, and its Exit.
+    pending: list[tuple[LexborNode | None, Leave, Any]] = [
+        (None, *writer.enter_box(body, "body", body.attributes))
+    ]
     node = body.first_child
     while pending:
         while node is not None:
@@ -88,15 +93,18 @@ def _walk(writer: Writer, body: LexborNode) -> None:
                 if len(attributes) > (1 if classes else 0) and not _IS_PLAIN(attributes):
                     exit_ = _enter_with_care(writer, enter, node, tag, attributes)
                 elif enter is enter_box and not runs and not writer.in_row:
-                    exit_ = leave_box, Box(len(drafts), 0, tag, node, classes)
+                    pending.append((node.next, leave_box, Box(len(drafts), 0, tag, node, classes)))
+                    node = node.first_child
+                    continue
                 else:
                     exit_ = enter(writer, node, tag, attributes)
                 if exit_ is not None:
-                    pending.append((node.next, exit_))
+                    leave, state = exit_
+                    pending.append((node.next, leave, state))
                     node = node.first_child
                     continue
             node = node.next
-        node, (leave, state) = pending.pop()
+        node, leave, state = pending.pop()
         if state is not None:
             leave(writer, state)
 

@@ -22,7 +22,8 @@ from seekread.extract.html.walk.drafts import (
 from seekread.extract.html.walk.hidden import HiddenElements
 from seekread.extract.html.walk.menus import Menus
 
-Exit = tuple[Callable[["Writer", Any], None], Any]
+Leave = Callable[["Writer", Any], None]
+Exit = tuple[Leave, Any]
 """What to call, and with what, when an element ends."""
 Enter = Callable[["Writer", LexborNode, str, Attributes], Exit | None]
 """Starts an element, given its tag and attributes. With no Exit, what is inside it is not walked."""
