@@ -60,5 +60,6 @@ class Vocabulary:
 def _total(keys: list[str], weights: dict[str, float]) -> float:
     total = 0.0
     for key in keys:
-        total += weights.get(key, 0.0)
+        if key in weights:
+            total += weights[key]
     return total

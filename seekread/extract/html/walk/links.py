@@ -8,12 +8,11 @@ from selectolax.lexbor import LexborHTMLParser
 from seekread_providers.text import clean
 
 _WEB = ("http", "https")
-_SITE = r"https?://[a-z0-9.-]+"
-_ORIGIN = re.compile(rf"(?:{_SITE}|file://)(?=/)")
-_PLAIN_ADDRESS = re.compile(rf"{_SITE}/[!-~]*")
-_FRAGMENT = "#[!-~]+"
-_PLAIN_PATH = re.compile(rf"(?:/[\w%-][\w%.-]*+)++/?(?:\?[\w%=&+.,/:-]+)?(?:{_FRAGMENT})?", re.ASCII)
-_PLAIN_FRAGMENT = re.compile(_FRAGMENT)
+_PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9.-]+/[!-~]*")
+_PLAIN_REST = re.compile(
+    r"(/|(?:\.\./)*+)(?:[\w%-][\w%.()=,-]*+/?)++(?:\?[\w%=&+.,/:-]+)?(?:#[!-~]+)?|(#)[!-~]+", re.ASCII
+)
+"""A start that depends on the page's address, and then what joining would leave as it is."""
 
 
 class Links:
@@ -26,19 +25,19 @@ class Links:
             self._start_from(self.resolve(base.attributes["href"] or "") or url)
 
     def _start_from(self, base: str) -> None:
-        self._base, self._origin = base, origin[0] if (origin := _ORIGIN.match(base)) else ""
-        self._page = ""
+        self._base = base
+        self._starts: dict[str, str] = {}
 
     def resolve(self, href: str) -> str:
         """The absolute address, or nothing when it is not one that may be followed."""
         if _PLAIN_ADDRESS.fullmatch(href):  # Parsing one takes as long as setting a paragraph.
             return href
-        if self._origin and _PLAIN_PATH.fullmatch(href):
-            return self._origin + href
-        if _PLAIN_FRAGMENT.fullmatch(href):
-            self._page = self._page or self._joined(href).removesuffix(href)
-            return self._page and self._page + href
-        return self._joined(href)
+        if not (plain := _PLAIN_REST.fullmatch(href)):
+            return self._joined(href)
+        start = plain[2] or plain[1]
+        if start not in self._starts:
+            self._starts[start] = self._joined(f"{start}x")[:-1]
+        return (joined := self._starts[start]) and joined + href[len(start) :]
 
     def _joined(self, href: str) -> str:
         href = clean(href).strip().replace("\n", "").replace("\t", "").replace(" ", "%20")
