@@ -129,3 +129,10 @@ def test_the_first_reply_on_a_page_did_not_begin_the_thread(where):
 )
 def test_a_byline_has_no_score_or_second_date(signature, byline):
     assert thread(signature).blocks[0].text == byline
+
+
+def test_a_sites_front_page_is_not_named_after_one_of_its_stories():
+    stories = (f"News from the {subject} of the harbour office" for subject in ("quay", "desk", "launch"))
+    body = "".join(f"<h1><a href=/{number}>{story}</a></h1>" for number, story in enumerate(stories))
+
+    assert read(body, "The Harbour Office Journal", path="").title == "The Harbour Office Journal"

@@ -55,6 +55,8 @@ def title_of(url: str, tree: LexborHTMLParser, head: Head, site: SiteNames) -> T
         main.append(heading)
     if sum(bool(_SECTION_NUMBER.match(heading.text)) for heading in main) > 1:
         main = [heading for heading in main if not _SECTION_NUMBER.match(heading.text)]
+    if len(main) > 2 and _HOME.fullmatch(url):
+        main = []  # They are those of the pages that a front page leads to.
     if not any(head.meta("citation_title")):
         # Search engines are often given other words than readers are, but about the same thing.
         topic = _stems(f"{bare} {url.rstrip('/').rpartition('/')[2]}")

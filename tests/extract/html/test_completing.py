@@ -134,3 +134,38 @@ def test_a_streamed_part_that_holds_its_own_place_stays_where_it_is():
 )
 def test_what_touches_on_the_page(html, expected):
     assert whole(html) == [expected]
+
+
+@pytest.fixture
+def listed(monkeypatch):
+    """The cards that stay on a page of whose opening alone the model is sure."""
+
+    def listed(heading, opening, chance, title=None):
+        def chances(drafts, *_):
+            return [0.99 if each.text == opening else chance for each in drafts]
+
+        monkeypatch.setattr(model, "shipped", lambda: SimpleNamespace(chances=chances))
+        card = "<div class=card><h3>Anchor {}</h3><p>Forged, for a boat in sand or in mud.</p></div>"
+        page = f"{MENU}<h1>{heading}</h1><p>{opening}</p><div>{''.join(map(card.format, range(20)))}</div>"
+        blocks = blocks_of(parse(page), "https://example.org/c/1", "main", title=title or heading)[0]
+        return sum(block.text.startswith("Forged") for block in blocks)
+
+    return listed
+
+
+def test_a_section_whose_only_prose_is_its_welcome_keeps_what_it_lists(listed):
+    assert listed("Anchors", "All that we sell to hold a boat.", 0.01) == 20
+    assert listed("Anchors", PROSE.strip(), 0.1) == 20
+
+
+def test_a_brief_report_does_not_gain_the_teasers_that_follow_it(listed):
+    assert listed("Storm shuts port", PROSE.strip(), 0.01) == 0
+    assert listed("A storm has shut the port for a week", "It opens on Monday.", 0.01) == 0
+    assert listed("Harbour News", "It opens on Monday.", 0.01, title="A storm has shut the port") == 0
+
+
+def test_the_choices_of_a_filter_are_left_out_of_the_main_view(kept):
+    html = "<div><a role=menuitemradio href=/de>German</a><a role=menuitemradio href=/el>Greek</a></div>"
+
+    assert kept(f"{html}<p>Sorted by day</p>") == ["Sorted by day"]
+    assert "Greek" in blocks_of(parse(html), "https://example.org/1", "whole")[0][0].text

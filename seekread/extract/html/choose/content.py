@@ -8,6 +8,7 @@ from operator import mul, truediv
 from seekread.document.model import DEFINITION
 from seekread.extract.html.choose.groups import Groups
 from seekread.extract.html.choose.headings import settle_headings
+from seekread.extract.html.choose.listings import add_listed
 from seekread.extract.html.choose.pairs import add_prices, complete_pairs, name_cards
 from seekread.extract.html.choose.threads import Post, is_thread_address, posts_as_drafts, posts_of
 from seekread.extract.html.model import model
@@ -21,10 +22,8 @@ _REFERENCES = 12
 """So many links after an article may be its sources."""
 _BUSY = 1500
 """In characters. A page this long is not plain if a fifth of it is links."""
-_BRIEF_TEXT, _FRONT_TEXT = 80, 150
+_BRIEF_TEXT = 80
 """In words."""
-_INDEX_ADDRESS = re.compile(r"https?://[^/?#]++(?:/[a-z]++(?:-[a-z]++){0,2}){0,3}(?:/|\.html)?(?:#|$)")
-"""With no number or headline in it."""
 _DIALOG_ROLES = ("dialog", "alertdialog")
 _MOST_DIALOGS = 50
 _SOME_CHANCE = 0.2
@@ -58,7 +57,7 @@ def main_content(page: Survey, url: str, title: str) -> list[Draft]:
     else:
         groups = Groups(page)
         chances = model.shipped().chances(drafts, groups, title, url)
-        keep = _Selection(page, groups, chances, is_index=bool(_INDEX_ADDRESS.match(url))).keep
+        keep = _Selection(page, groups, chances, url, title).keep
     return _thread(page, keep, posts, url) if posts else list(compress(drafts, keep)) or drafts
 
 
@@ -152,13 +151,12 @@ def _is_illustration(picture: Draft, before: Draft) -> bool:
 class _Selection:
     """Which blocks to keep. The model judges them one by one, so what must stay together is settled here."""
 
-    def __init__(self, page: Survey, groups: Groups, chances: list[float], *, is_index: bool) -> None:
+    def __init__(self, page: Survey, groups: Groups, chances: list[float], url: str, title: str) -> None:
         self._drafts, self._groups, self._chances = page.drafts, groups, chances
         bar = self._bar()
         self.keep = [chance > bar for chance in chances]
         self._drop_dialogs()
-        if is_index:
-            self._add_entries()
+        add_listed(self._drafts, groups, chances, self.keep, url, title)
         self._add_standfirst()
         self._fill_holes()
         self._drop_trailing_links()
@@ -199,17 +197,6 @@ class _Selection:
                 rest[box.start : box.end] = [False] * (box.end - box.start)
         if rest != keep and sum(draft.words for draft in compress(drafts, rest)) > _BRIEF_TEXT:
             self.keep = rest
-
-    def _add_entries(self) -> None:
-        """A line of welcome may be the only prose on a front page, which is for what it lists."""
-        drafts, keep, chances = self._drafts, self.keep, self._chances
-        words = sum([draft.words for draft in compress(drafts, keep)])
-        if words < _BRIEF_TEXT:
-            wanted = min(_FRONT_TEXT, 0.4 * sum([draft.words for draft in drafts]))
-            for index in sorted(range(len(keep)), key=chances.__getitem__, reverse=True):
-                if words < wanted and not keep[index] and chances[index] > _NO_CHANCE:
-                    keep[index] = True
-                    words += drafts[index].words
 
     def _keep_manuals_whole(self) -> None:
         """Documentation tools mark their content exactly, and lists of names in it are not menus."""

@@ -22,6 +22,8 @@ LAYOUT_OPENINGS = ("has-", "with-", "no-", "without-")
 """`has-sidebar` is the page around one."""
 MENU_IDS = frozenset({"footer", "sidebar", "menu", "nav", "navigation", "respond"})
 MENU_ROLES = frozenset({"navigation", "contentinfo", "menu", "menubar", "banner", "dialog"})
+CHOICE_ROLES = frozenset({"menuitemradio", "menuitemcheckbox"})
+"""Of the items in a menu of filters or languages, which may not call itself one."""
 
 _FEWEST_LINKS = 5
 _MOST_PARAGRAPHS = 12
@@ -50,8 +52,11 @@ class Menus:
         for element, tag in zip(inside, tags, strict=True):
             if tag == "script":
                 element.decompose()
-        self.words += len(node.text(separator=" ", skip_empty=True).split())
+        self.count(node)
         return True
+
+    def count(self, node: LexborNode) -> None:
+        self.words += len(node.text(separator=" ", skip_empty=True).split())
 
 
 def _is_menu(tag: str | None, classes: str, links: int, inside: list[str | None]) -> bool:

@@ -18,7 +18,14 @@ from seekread.extract.html.walk import (
     styles,
 )
 from seekread.extract.html.walk.drafts import Attributes, Box, Survey
-from seekread.extract.html.walk.menus import LAYOUT_OPENINGS, MENU_ENDINGS, MENU_IDS, MENU_ROLES, Menus
+from seekread.extract.html.walk.menus import (
+    CHOICE_ROLES,
+    LAYOUT_OPENINGS,
+    MENU_ENDINGS,
+    MENU_IDS,
+    MENU_ROLES,
+    Menus,
+)
 from seekread.extract.html.walk.writer import (
     NAMING_ATTRIBUTES,
     NOTHING,
@@ -150,6 +157,9 @@ def _enter_overruled(
     if role := attributes.get("role"):
         if role in MENU_ROLES:
             enter = _enter_menu
+        elif role in CHOICE_ROLES and writer.menus and not writer.runs:
+            writer.menus.count(node)
+            return None
         elif role in _BY_ROLE and (tag == "span" or (tag == "div" and role != "img")):
             enter = _BY_ROLE[role]
     if not _HAS_NO_SOURCE(attributes) and maths.is_drawn(node):
