@@ -34,6 +34,12 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """The other results that have the same words."""
     retracted: bool = False
     """Its page is a paper that is known to have been withdrawn."""
+    year: int | None = None
+    """A paper may state no more of its date than this."""
+
+    @property
+    def dated(self) -> str:
+        return str(self.published or self.year or "")
 
     @property
     def text(self) -> str:

@@ -54,6 +54,7 @@ def finding_of(page: Page, passage: Passage) -> Finding:
         "" if passage.byline is None else blocks[passage.byline].text,
         columns,
         _start_of(blocks[index + 1]) if _introduces_code(blocks, passage) else None,
+        year=None if quote.in_post else next(iter(document.reference.issued), None),
     )
 
 

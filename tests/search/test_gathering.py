@@ -14,7 +14,7 @@ from seekread.ranker.joint import JointRanking
 from seekread.search import gathering
 from seekread.search.folding import fold_copies
 from seekread_tui.cli.group import seekread
-from tests.support import ranking_models
+from tests.support import pdfs, ranking_models
 from tests.support.machine import library_bytes
 from tests.support.server import Send
 from tests.support.services import Row, serve
@@ -207,6 +207,13 @@ def passages_in_history():
             return (await core.searcher.restore(1)).outcome.findings.passages
 
     return [finding.text for finding in asyncio.run(restored())]
+
+
+def test_a_paper_that_states_only_its_year_is_dated_by_it(tmp_path):
+    foot = pdfs.lines("© 2019 The Authors.", "doi: 10.1000/tides.12", y=100, size=8)
+    (paper := tmp_path / "paper.pdf").write_bytes(pdfs.pdf(pdfs.TIDES + foot))
+    run("add", str(paper))
+    assert run("search", "!lib tide moon", "--passages").stdout.splitlines()[0].endswith("  2019")
 
 
 def test_forgetting_a_page_takes_its_passages_out_of_history(results, home):

@@ -62,9 +62,9 @@ def print_findings(findings: Findings, width: int) -> None:
     for number, finding in enumerate(findings.passages, 1):
         source = " · ".join(filter(None, (origin(finding.url), summary.describe_place(finding))))
         facts = filter(
-            None, ("Retracted" * finding.retracted, finding.published, summary.describe_copies(finding))
+            None, ("Retracted" * finding.retracted, finding.dated, summary.describe_copies(finding))
         )
-        click.echo("  ".join([click.style(f"{number:>2}  {source}", bold=True), *map(str, facts)]))
+        click.echo("  ".join([click.style(f"{number:>2}  {source}", bold=True), *facts]))
         for block in finding.blocks:
             for line in marked_text(block).split("\n"):
                 click.echo(_INDENT + line if block.kind in ("code", "row") else prose.fill(line))

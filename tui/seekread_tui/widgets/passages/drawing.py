@@ -64,7 +64,7 @@ def _source(listed: ListedPassage, room: int, *, quoted: bool) -> tuple[list[Con
         place = DOT.join([place, Content.styled(finding.title, MUTED)])
     copies = Content.styled(describe_copies(finding), MUTED)
     mark = [Content.styled(_QUOTED, "$accent")] if quoted else []
-    dated = Content.styled(str(finding.published or "no date"), MUTED)
+    dated = Content.styled(finding.dated or "no date", MUTED)
     below = [copies] if copies else []
     if room < _ONE_LINE_FROM:
         return [spread(site, (mark or [dated])[0], room), *([place] if place else [])], below
