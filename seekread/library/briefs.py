@@ -125,9 +125,13 @@ def format_of(name: str) -> ExportFormat:
 
 
 def gaps(brief: Brief) -> str:
-    lacking = [f"{work.key} has no {' or '.join(work.missing)}" for work in brief.works if work.missing]
+    lacking = [work for work in brief.works if work.missing]
+    keys_of: dict[str, list[str]] = {}
+    for work in lacking[:_MOST_NAMED]:
+        keys_of.setdefault(" or ".join(work.missing), []).append(work.key)
+    said = [f"{', '.join(keys)} {'have' if keys[1:] else 'has'} no {what}" for what, keys in keys_of.items()]
     rest = [f"and {len(lacking) - _MOST_NAMED:,} more"] if len(lacking) > _MOST_NAMED else []
-    return f"{'; '.join(lacking[:_MOST_NAMED] + rest)}." if lacking else ""
+    return f"{'; '.join(said + rest)}." if lacking else ""
 
 
 def _identity(work: Work) -> str:

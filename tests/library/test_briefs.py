@@ -133,4 +133,6 @@ def test_what_is_doubtful_about_a_quote_is_said(write):
 def test_entries_that_lack_an_author_or_a_year_are_named():
     bare = quote("Words.", Reference("webpage", "A post"), "post", "https://example.net/")
     assert briefs.gaps(Brief([quote("One."), bare])) == "post has no author or year."
+    other = quote("More.", Reference("webpage", "A note"), "note", "https://example.com/")
+    assert briefs.gaps(Brief([bare, other])) == "post, note have no author or year."
     assert briefs.gaps(Brief([quote("One.")])) == ""
