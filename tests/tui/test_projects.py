@@ -49,6 +49,15 @@ async def test_a_project_is_started_remembered_and_left(web):
         await user.sees("kettles", "1 quote", without="thesis")
 
 
+async def test_a_search_of_the_library_that_finds_nothing_says_that_it_kept_to_the_project(thesis):
+    async with running() as user:
+        await user.press("escape")
+        await user.type("Ppoems\rswalrus !lib\r")
+        await user.sees("No results from library", "▌ Only poems was searched")
+        await user.press("enter")
+        await user.sees("No project", "thesis")
+
+
 async def test_the_outline_is_arranged_and_every_removal_can_be_undone(thesis):
     async with running() as user:
         await user.press("escape", "P", "enter", "m")

@@ -76,6 +76,9 @@ class Listing:
             yield from (Note(), actions.offer(pane, "Show all the results", "back"))
         elif not found and not outcome.failed:
             yield from states.no_results(outcome, pane.ask)
+            project = pane.app.core.projects.chosen
+            if project and any(report.backend == operators.LIBRARY for report in outcome.reports):
+                yield actions.offer(pane, f"Only {project.name} was searched: change the project", "project")
         yield from self._offers(pane, outcome, bare=not (found or self.sought))
         if remarks := list(states.remarks(outcome)):
             yield from (Note(), *remarks)
