@@ -305,6 +305,8 @@ def _leave_math(writer: Writer, state: tuple[Exit, bool]) -> None:
 
 
 _MATH_TAGS = ("math", "mml:math", "mjx-container")
+_MENU_TAILS = frozenset(ending[-3:] for ending in MENU_ENDINGS)
+"""Looking one up is quicker than trying each ending."""
 _MENU_TAGS = ("nav", "footer", "header", "aside", "div", "section", "ul", "ol")
 _BY_TAG: dict[str, Enter] = {
     tag: enter
@@ -370,7 +372,7 @@ def _by_class(classes: str) -> Enter | None:
     for name in names:
         if name in _BY_CLASS:
             return _BY_CLASS[name]
-        if name.endswith(MENU_ENDINGS) and not name.startswith(LAYOUT_OPENINGS):
+        if name[-3:] in _MENU_TAILS and name.endswith(MENU_ENDINGS) and not name.startswith(LAYOUT_OPENINGS):
             return _enter_menu
     if not styles.UTILITY_CLASSES.isdisjoint(names):
         if styles.look_of_classes(classes):
