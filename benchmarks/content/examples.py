@@ -13,7 +13,7 @@ from benchmarks.content.votes import voted_labels, votes_on
 from seekread.extract.html.choose.groups import Groups
 from seekread.extract.html.choose.threads import posts_of
 from seekread.extract.html.model.vocabulary import names_in, namings_of, opening_words
-from seekread.extract.html.views import parse
+from seekread.extract.html.views import parse_page
 from seekread.extract.html.walk.drafts import Draft, Survey
 from seekread.extract.html.walk.walker import walk
 from seekread.extract.metadata.describe import describe
@@ -64,8 +64,8 @@ class Example(NamedTuple):
 def examples_of(sample: Sample, weight: float, *, by_vote: bool) -> Iterator[Example]:
     """The page and, of an article, a disguised copy. Rules read threads, so there are none of those."""
     text, url = sample.markup, sample.source.url
-    tree = parse(text)
-    title = describe(url, tree, Head(tree)).title
+    tree, data = parse_page(text)
+    title = describe(url, tree, Head(tree, data)).title
     votes = votes_on(text) if by_vote else []
 
     def example(page: Survey, url: str, weight: float, is_disguised: bool) -> Example | None:

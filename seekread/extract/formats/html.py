@@ -35,8 +35,8 @@ class Refresh(Exception):
 
 def read_html(url: str, markup: bytes, view: View, trimmed: bool, refresh: str = "") -> Document:
     """The markup is in UTF-8. `refresh` is the header of that name."""
-    tree = views.parse(markup, readings=view == "whole")
-    head = Head(tree)
+    tree, data = views.parse_page(markup, readings=view == "whole")
+    head = Head(tree, data)
     document = replace(describe(url, tree, head), view=view, pdf_url=_pdf_url(url, head))
     blocks, coverage = views.blocks_of(tree, url, "whole" if trimmed else view, title=document.title)
     length = sum([len(block.text) for block in blocks])

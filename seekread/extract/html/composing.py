@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 Elements = dict[str, list[LexborNode]]
 """By tag."""
 
-_UNSHOWN = ("script", "style", "iframe", "template", "rt")
+_UNSHOWN = ("script", "style", "iframe", "template", "rt", "meta")
 _DEEPEST_SHADOW = 8
 _RAISED = re.compile(r" ?(super|sub)\b")
 _SIMPLE_SELECTOR = re.compile(r"(?:span)?\.[a-zA-Z][\w-]*", re.ASCII)
@@ -44,7 +44,7 @@ def place_streamed_parts(tree: LexborHTMLParser, templates: list[LexborNode]) ->
             place.insert_before(child)
             if (copy := place.prev) and copy.is_element_node:
                 places |= _places_among(copy.css("template"))
-        part.decompose()
+        part.decompose(recursive=False)  # Its metadata has been found, and is still to be read.
 
 
 def _places_among(templates: list[LexborNode]) -> dict[str, LexborNode]:

@@ -26,8 +26,12 @@ _OPEN_FRAME = on_first_use(r"(?i)<iframe\b[^<>]*+>(?=[^<>]*+</noscript)")
 _DATA_SCRIPTS = ("application/ld+json", "math/tex")
 
 
-def parse(markup: str | bytes, *, readings: bool = False) -> LexborHTMLParser:
-    """Parse as a browser with scripts turned off would. Only scripts that hold data are kept.
+def parse(markup: str | bytes) -> LexborHTMLParser:
+    return parse_page(markup)[0]
+
+
+def parse_page(markup: str | bytes, *, readings: bool = False) -> tuple[LexborHTMLParser, list[LexborNode]]:
+    """The tree, as a browser with scripts turned off would have it, and its meta tags and scripts of data.
 
     Bytes are UTF-8. Ruby's `readings` divide the words that they stand over, which then cannot be found.
     """
@@ -40,13 +44,13 @@ def parse(markup: str | bytes, *, readings: bool = False) -> LexborHTMLParser:
     if open_inner_pages(tree, found):
         found = unshown_elements(tree)
     apply_meanings(tree, found["style"])
-    programs = [
-        each for each in found["script"] if not (each.attrs.get("type") or "").startswith(_DATA_SCRIPTS)
-    ]
-    for unread in (*found["style"], *programs, *(() if readings else found["rt"])):
-        unread.decompose(recursive=False)
+    data, unread = found["meta"], found["style"] + ([] if readings else found["rt"])
+    for script in found["script"]:
+        (data if (script.attrs.get("type") or "").startswith(_DATA_SCRIPTS) else unread).append(script)
+    for node in unread:
+        node.decompose(recursive=False)
     place_streamed_parts(tree, found["template"])  # Last, since it copies what it moves.
-    return tree
+    return tree, data
 
 
 def parse_with_scripts(markup: str | bytes) -> LexborHTMLParser:

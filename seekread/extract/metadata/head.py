@@ -24,14 +24,15 @@ _MENTIONED = (
 
 
 class Head:
-    def __init__(self, tree: LexborHTMLParser) -> None:
+    def __init__(self, tree: LexborHTMLParser, data: list[LexborNode]) -> None:
+        """`data` is the page's meta tags and scripts."""
         self.refresh = ""
         self.title = ""
         self.things: list[dict[str, Any]] = []
         """The JSON-LD objects that may be the page itself, articles first."""
         self._meta: dict[str, str] = {}
         self._by_id: dict[str, dict[str, Any]] = {}
-        for node in tree.css("meta, script"):
+        for node in data:
             if node.tag == "meta":
                 self._add_meta(node)
             elif node.attrs.get("type") == "application/ld+json":

@@ -47,7 +47,11 @@ def ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
 
 def main_part(tree: LexborHTMLParser, heading: LexborNode | None) -> LexborNode | LexborHTMLParser:
     """The `<main>` that holds the title, where there is one. What is outside it is about the site."""
-    return next((node for node in ancestors(heading) if node.tag == "main"), tree)
+    return main_around(heading) or tree.body or tree
+
+
+def main_around(heading: LexborNode | None) -> LexborNode | None:
+    return next((node for node in ancestors(heading) if node.tag == "main"), None)
 
 
 def is_front_page(url: str, tree: LexborHTMLParser, heading: LexborNode | None) -> bool:

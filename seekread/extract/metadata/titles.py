@@ -12,7 +12,7 @@ from seekread.extract.html.walk.frames import MEDIA
 from seekread.extract.html.walk.hidden import UNSEEN_CLASSES, UNSEEN_TAGS
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
-from seekread.extract.metadata.nearby import main_part
+from seekread.extract.metadata.nearby import main_around
 from seekread.patterns import on_first_use
 from seekread_providers.text import one_line
 
@@ -82,8 +82,8 @@ def _page_of_book(tree: LexborHTMLParser, book: Title, declared: list[str], site
     if len(parts) < 3 or letters_of(parts[-1]) != letters_of(book.text):
         return None
     others = list(dropwhile(lambda heading: heading.text != book.text, _headings(tree, "h1", site)))[1:]
-    if main_part(tree, book.heading) is tree:
-        others += [each for each in _headings(tree, "h2", site) if main_part(tree, each.heading) is not tree]
+    if not main_around(book.heading):
+        others += [each for each in _headings(tree, "h2", site) if main_around(each.heading)]
     return next((heading for heading in others if letters_of(heading.text) == letters_of(parts[0])), None)
 
 

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seekread.extract.html.views import blocks_of, parse
+from seekread.extract.html.views import blocks_of, parse, parse_page
 from seekread_providers.text import clean
 
 URL = "https://example.org/guide/page.html"
 
 
 def whole(html, url=URL):
-    return blocks_of(parse(html, readings=True), url, "whole")[0]
+    return blocks_of(parse_page(html, readings=True)[0], url, "whole")[0]
 
 
 def texts(html):

@@ -194,26 +194,28 @@ def _unwrapped(draft: Draft, depth: int) -> Draft:
 
 
 def _forum_posts(page: Survey) -> list[Box]:
-    """Few pages have any, which one look at all the classes together shows."""
-    boxes = page.boxes
-    classes = " ".join({box.classes for box in boxes})
-    if not any(map(classes.__contains__, _FORUM_CLASSES)):
-        boxes = [
-            box
-            for box in boxes
-            if (box.id and _FORUM_ID.match(box.id))
-            or box.role == "commentContent"
-            or box.classes in _FORUM_PARENTS
-        ]
-    return [box for box in boxes if box.tag in _POST_TAGS and _is_forum_post(box)]
+    """Few pages have a forum's classes, which one look at all the classes together shows."""
+    classes = {box.classes for box in page.boxes}
+    may_have_some = any(map(" ".join(classes).__contains__, _FORUM_CLASSES))
+    marking = (
+        {each for each in classes if not _FORUM_CLASSES.isdisjoint(each.split())} if may_have_some else ()
+    )
+    return [
+        box
+        for box in page.boxes
+        if (
+            box.classes in marking
+            or (box.id and _FORUM_ID.match(box.id))
+            or box.role == "commentContent"  # Invision
+            or (box.classes in _FORUM_PARENTS and _is_under_its_parent(box))
+        )
+        and box.tag in _POST_TAGS
+    ]
 
 
-def _is_forum_post(box: Box) -> bool:
-    if (box.id and _FORUM_ID.match(box.id)) or box.role == "commentContent":  # Invision
-        return True
-    if box.classes in _FORUM_PARENTS and (parent := box.node.parent):
-        return bool(_FORUM_PARENTS[box.classes].search(f"{parent.id} {parent.attributes.get('class')}"))
-    return not _FORUM_CLASSES.isdisjoint(box.classes.split())
+def _is_under_its_parent(box: Box) -> bool:
+    parent = box.node.parent
+    return bool(parent and _FORUM_PARENTS[box.classes].search(f"{parent.id} {parent.attrs.get('class')}"))
 
 
 def _innermost(boxes: list[Box]) -> list[Box]:
@@ -262,18 +264,23 @@ def _votes(frame: LexborNode) -> str:
 
 def _is_accepted(frame: LexborNode, body: LexborNode) -> bool:
     """The mark must be around the post: a question's frame may hold an extract of its accepted answer."""
-    return any(body.mem_id in (node.mem_id for node in marked.traverse()) for marked in frame.css(_ACCEPTED))
+    return any(_is_in(body, marked, frame) for marked in frame.css(_ACCEPTED))
 
 
 def _label(frame: LexborNode, body: LexborNode, selector: str) -> str:
     """The first short text that matches outside the post itself, where quotations name other people."""
-    matches = frame.css(selector)
-    quoted = {node.mem_id for node in body.css(selector)} if matches else set()
-    for node in matches:
-        text = _own_text(node)
-        if node.mem_id not in quoted and 1 < len(text) < _LONGEST_LABEL:
+    for node in frame.css(selector):
+        if 1 < len(text := _own_text(node)) < _LONGEST_LABEL and not _is_in(node, body, frame):
             return text
     return ""
+
+
+def _is_in(node: LexborNode | None, part: LexborNode, frame: LexborNode) -> bool:
+    """Whether it is in this part of the frame."""
+    ends = part.mem_id, frame.mem_id
+    while node and node.mem_id not in ends:
+        node = node.parent
+    return bool(node and node.mem_id == part.mem_id)
 
 
 def _own_text(node: LexborNode) -> str:

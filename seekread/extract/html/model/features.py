@@ -29,7 +29,7 @@ _GROUP_FEATURES = (
     "repeats",
 )
 _SHORTEST_TITLE = 10
-_FULL_LENGTH = 250
+_FULL_LENGTH = 250.0
 _LINK_DISCOUNT = 0.6
 _CANDIDATE_SHARE = 0.1
 _MOST_CANDIDATES = 60
@@ -55,9 +55,9 @@ class Features:
         self._substance = [
             floor(
                 (prose if prose < _FULL_LENGTH else _FULL_LENGTH)
-                * (0.5 + 0.5 * tanh((names + words + 1) / 2))
+                * (0.5 + 0.5 * tanh((names + words + 1.0) * 0.5))
             )
-            if prose > 0
+            if prose > 0.0
             else 0
             for length, linked, names, words in zip(
                 self._lengths, links, self._names, self._words, strict=True
@@ -381,6 +381,5 @@ def _size(size: int) -> int:
 
 
 def _odds(weights: Iterable[float]) -> bytes:
-    return bytes(
-        [floor(128 + 16 * weight) if -8 < weight < 7.9 else 255 * (weight > 0) for weight in weights]
-    )
+    scaled = [128.0 + 16.0 * each if -8.0 < each < 7.9 else 255.0 * (each > 0) for each in weights]
+    return bytes(map(floor, scaled))

@@ -61,7 +61,7 @@ class Forest:
         columns = [named[name] for name in self._fitted.features]
         base, step = self._fitted.base, self._fitted.step
         return [
-            0.5 + 0.5 * tanh((base + step * total) / 2)
+            0.5 + 0.5 * tanh((base + step * total) * 0.5)
             for start in range(0, len(columns[0]), _BATCH)
             for total in self._totals([column[start : start + _BATCH] for column in columns])
         ]
