@@ -14,7 +14,7 @@ from seekread.ranker.scorer import Scorer
 
 FROM_EACH_PAGE = 8
 GLANCE = 4
-"""How many pieces of every page the embedder reads. The cross-encoder reads the best of them."""
+"""How many pieces of every page the embedder reads."""
 CLOSER = (24, 12, 8)
 """And of the pages that then lead, in their order."""
 SKETCHED, JUDGED = 200, 10
@@ -61,12 +61,16 @@ class JointRanking:
                 self._sketched[number] = await cascade.sketched(self._scorer, matching, SKETCHED)
                 page = await cascade.compared(self._scorer, self._sketched[number], GLANCE)
                 if page.candidates:
-                    # The embedder is drawn to a passage that only has the query's words.
-                    best = [(number, page.candidates[0].piece)]
-                    judged = await cascade.judged(self._scorer, self._query, {number: page}, best)
+                    shown = await self._judged_if_leading(number, page)
                     self._glanced[number] = page
-                    return judged[number]
+                    return shown
         return None
+
+    async def _judged_if_leading(self, number: int, page: RankedPage) -> RankedPage:
+        """The embedder is drawn to a passage that only has the query's words, so its favourite is judged."""
+        leader, best = ranking.by_meaning(self._glanced | {number: page})[0]
+        chosen = [(number, best.piece)] if leader == number else []
+        return (await cascade.judged(self._scorer, self._query, {number: page}, chosen))[number]
 
     def _show(self, pages: dict[int, RankedPage]) -> None:
         best = {at: page._replace(candidates=page.candidates[:FROM_EACH_PAGE]) for at, page in pages.items()}
