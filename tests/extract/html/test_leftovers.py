@@ -93,8 +93,15 @@ def test_text_that_is_meant_twice_stays(html):
 
 def test_a_caption_that_is_only_a_credit_goes():
     figure = "<figure><img src=a.png><figcaption>{}</figcaption></figure>".format
-    html = figure("Photo by Harbour Office") + figure("Image by image, the tide falls") + paragraphs([LONG])
-    assert plain(html) == ["Image by image, the tide falls", LONG]
+    credits = ["Photo by Harbour Office", "Credit: Harbour Office", "Harbour Office / Shutterstock"]
+    captions = ["Image by image, the tide falls", "Source: Harbour Office", "Shutterstock buys a rival"]
+    assert plain("".join(map(figure, credits + captions)) + paragraphs([LONG])) == [*captions, LONG]
+
+
+def test_an_invitation_to_the_sites_newsletter_goes_but_a_sentence_about_one_stays():
+    invitation = "<a href=/join>Sign up</a> for our weekly newsletter."
+    report = "Few subscribe to <a href=/post>the port's newsletter</a> now."
+    assert plain(paragraphs([invitation, report])) == ["Few subscribe to the port's newsletter now."]
 
 
 def replies(*posts):

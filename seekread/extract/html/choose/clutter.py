@@ -31,7 +31,13 @@ _PICTURE_CREDIT = re.compile(
     r"|(?:titel|beitrags|symbol)?(?:bild|foto)(?:quelle)?|fot\.|фото) ?:",
     re.IGNORECASE,
 )
-_CREDITED = on_first_use(r"\W*(?:Photo(?:graph)?|Image|Illustration)s? (?:by|via|courtesy(?: of)?) [A-Z]")
+_CREDITED = on_first_use(
+    r"\W*(?:(?:Photo(?:graph)?|Image|Illustration)s? (?:by|via|courtesy(?: of)?)|Courtesy of|Credit:) [A-Z]"
+    r"|(?:[^/]{2,30}/ ?)?(?:Getty Images|Shutterstock|iStock|Unsplash|Adobe Stock|Alamy)(?:\.com)?$"
+)
+_SIGN_UP = on_first_use(
+    r"(?=.*\b(?:subscribe|sign up)\b).*\b(?:your inbox|our (?:\w+ ){0,2}newsletters?)\b", re.IGNORECASE
+)
 _NO_SCRIPTS = re.compile(
     r"please enable javascript to |javascript is disabled(?:[.!]| [io]n your browser)", re.IGNORECASE
 )
@@ -101,6 +107,8 @@ def _is_clutter(draft: Draft) -> bool:
         return True
     if is_label and draft.place.kind == "caption" and _CREDITED.match(text):
         return True
+    if draft.linked and ("nbox" in text or "ewsletter" in text) and _SIGN_UP.match(text):
+        return not draft.place.within
     return (is_label and _is_control(draft)) or ("cript" in text and bool(_NO_SCRIPTS.match(text)))
 
 

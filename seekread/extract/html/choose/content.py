@@ -39,6 +39,8 @@ _MANUAL_CLASSES = frozenset(
 )
 """Material for MkDocs, Docusaurus, VitePress, GitHub and PyData's theme for Sphinx."""
 _NOTE = re.compile(r"(?:foot|end|cite_)note")
+_FIGURE_NAME = 60
+"""In characters. A photograph's description may go on to mention a chart in it."""
 _FIGURE = re.compile(
     r"(?:chart|plot|\b(?:graph|(?:heat|road|mind)?map|figure|formula))s?\b"
     r"|\btables?(?::| of| show| list| compar| \d)|diagram|screen ?shot|schema|histogram|equation"
@@ -144,7 +146,7 @@ def _is_illustration(picture: Draft, before: Draft) -> bool:
     return (
         picture.words > 4
         and not picture.linked
-        and bool(before.text.endswith(":") or _FIGURE.search(picture.text.lower()))
+        and bool(before.text.endswith(":") or _FIGURE.search(picture.text[:_FIGURE_NAME].lower()))
     )
 
 
