@@ -46,7 +46,7 @@ def proxy_for(url: str) -> str | None:
     # On Linux only a variable can name one, and the import is a tenth of a search's start-up.
     if sys.platform == "linux" and not any(name.lower().endswith("_proxy") for name in os.environ):
         return None
-    with deferred("hashlib"):
+    with deferred("hashlib", "shutil"):
         from urllib.request import getproxies, proxy_bypass
 
     target, proxies = urlsplit(url), getproxies()
