@@ -64,7 +64,9 @@ class Inspection:
         if await asyncio.to_thread(_holds_part_of_a_word, quote, document, then):
             return _verdict("present")
         near = await asyncio.to_thread(_nearest, quote, document, then)
-        if not near or reply.doubt:
+        # A newer extractor may leave them out of the very page that they were quoted from.
+        was_shown = then is not None and await asyncio.to_thread(_holds, quote, then)
+        if not near or reply.doubt or not was_shown:
             with suppress(PageError):  # the words may only have left what is taken for the main text
                 if await asyncio.to_thread(_holds, quote, await reply.view("whole")):
                     return _verdict("present")

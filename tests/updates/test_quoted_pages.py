@@ -4,9 +4,10 @@ import threading
 import time
 
 import pytest
+from msgspec.structs import replace
 
 from seekread.core import Core
-from seekread.library import citing, forgetting, fulltext, quotes, saving, standings
+from seekread.library import citing, excerpts, forgetting, fulltext, quotes, saving, standings
 from seekread.library import pages as saved
 from seekread.library.sightings import Attention
 from seekread.library.subjects import meanings
@@ -59,6 +60,15 @@ async def test_an_edit_is_judged_and_kept_as_a_version(core, news, url, words, s
     [verdict] = await verdicts(core)
     assert (verdict.status, verdict.now) == (status, now)
     assert await states(core, url) == ["saved", "earlier"]
+
+
+async def test_words_that_only_an_older_extractor_took_for_the_main_text_have_not_changed(core, news):
+    url = news.publish("dredging", words=DISPUTED)
+    news.replace("dredging", story("dredging", words=DISPUTED).replace("<nav>", f"<nav><p>{DECLINED}</p>"))
+    page = await core.pages.read(url, asker="user", view="whole")
+    index = [block.text for block in page.document.blocks].index(DECLINED)
+    await core.library.run(quotes.add, replace(excerpts.make(page, index, index), view="main"))
+    assert [each.status for each in await verdicts(core)] == ["present"]
 
 
 async def test_a_number_that_grew_is_a_change(core, news):
