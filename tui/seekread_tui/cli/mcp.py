@@ -31,7 +31,7 @@ async def _serve(core: Core) -> None:
     if not find_spec("mcp"):
         raise SeekreadError(
             "The agent tools are not installed.",
-            "Add the extra seekread[mcp] from the clone: pipx install --force '.[mcp]',"
+            "Add the extra seekread[mcp] from the clone: pipx install --force '.[meaning,mcp]',"
             " or pip install '.[mcp]'",
         )
     from seekread_tui.cli.agent_tools import AgentTools
