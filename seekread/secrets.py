@@ -12,6 +12,8 @@ _SECRET = on_first_use(
     | \b(?:gh[pousr]|github_pat|hf|npm|[sr]k_(?:live|test))_(?=\w{0,80}[0-9A-Z])\w{20,}
     | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
     | \b(?:AIza|BSA|pypi-AgE)[\w-]{24,}
+    | \b(?:hooks\.slack\.com/services/T\w+/B\w+|discord(?:app)?\.com/api/webhooks/\d+)
+      /(?=[\w-]{0,80}[a-z])[\w-]{20,}
     | \beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.
     | (?i:api[_-]?key)["']?[\s=:]{1,3}["']?(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[a-zA-Z])[\w-]{16,}
     | (?i:authorization:\ ?basic)\ (?=[\w+/]{0,80}\d|[\w+/]{0,200}=)[A-Za-z0-9+/]{12,}

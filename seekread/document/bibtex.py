@@ -45,9 +45,10 @@ _LONGEST_PART = 20
 def to_entry(work: Work) -> str:
     reference = work.reference
     kind, venue, publisher = _ENTRIES.get(reference.type, _OTHER_ENTRY)
+    words = _WORD_OR_BRACED.findall(reference.title)
     fields = {
         "author": " and ".join(map(_name, reference.authors)),
-        "title": " ".join(map(_with_capitals_kept, _WORD_OR_BRACED.findall(reference.title))),
+        "title": " ".join(_with_capitals_kept(word, is_english=not reference.language) for word in words),
         venue: _escaped(reference.venue),
         "year": "".join(map(str, reference.issued[:1])),
         "volume": _escaped(reference.volume),
@@ -89,10 +90,10 @@ def _escaped(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", escaped)  # or TeX would set `--force` with a dash
 
 
-def _with_capitals_kept(word: str) -> str:
+def _with_capitals_kept(word: str, *, is_english: bool) -> str:
     """Styles lower the case of a title outside braces, and inside single ones that open with a command."""
     escaped = _escaped(word)
-    if not any(map(str.isupper, word[1:])):
+    if not any(map(str.isupper, word[1:] if is_english else word)):
         return escaped
     return f"{{{{{escaped}}}}}" if escaped.startswith("\\") else f"{{{escaped}}}"
 

@@ -50,6 +50,7 @@ def fields_of(work: Work) -> dict[str, Any]:
         if is_web(work.url)
         else "",  # a file's path would show a colleague the user's folders
         "accessed": {"date-parts": [[accessed.year, accessed.month, accessed.day]]},
+        "language": reference.language,
         "status": "retracted" if reference.retracted else "",
     }
     return {name: value for name, value in item.items() if value}

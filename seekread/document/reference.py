@@ -64,6 +64,8 @@ class Reference(Struct, frozen=True, omit_defaults=True):
     doi: str = ""
     """Bare, as `10.1000/x`."""
     retracted: bool = False
+    language: str = ""
+    """As `de`, unless it is English. Styles change the capitals of a title only in English."""
 
     def __bool__(self) -> bool:
         return self != _NOTHING

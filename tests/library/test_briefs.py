@@ -8,9 +8,10 @@ from datetime import date
 import pytest
 from msgspec.structs import replace
 
-from seekread.document.model import Block
+from seekread.document.model import Block, Source
 from seekread.document.reference import Name, Reference
-from seekread.document.works import Work
+from seekread.document.works import Evidence, Work
+from seekread.extract.dispatch import extract
 from seekread.library import briefs, excerpts
 from seekread.library.briefs import Brief
 from seekread.library.outline import Heading
@@ -108,6 +109,19 @@ def test_bibtex_takes_the_file(tmp_path):
     assert listed.count("\\bibitem") == 2
     assert "Anaïs de~la Première" in listed
     assert r"{R\&D} at 50\% for \$5" in listed
+
+
+def test_a_german_title_keeps_its_capitals_through_pandoc_and_bibtex(tmp_path):
+    title = "Die Folgen der großen Flut"
+    html = f"<!doctype html><html lang=de-DE><title>{title}</title><h1>{title}</h1><p>Das Wasser stand hoch."
+    document = extract(Source("https://example.org/flut", html.encode()))
+    brief = Brief([quote("Hoch.", Evidence().with_document(document).reference)])
+    (tmp_path / "refs.bib").write_text(briefs.to_bibtex(brief), "utf-8")
+    (tmp_path / "paper.aux").write_text("\\citation{*}\n\\bibstyle{plain}\n\\bibdata{refs}\n")
+    subprocess.run([require("bibtex"), "paper"], cwd=tmp_path, capture_output=True, check=True)
+
+    assert title in pandoc(briefs.to_pandoc(brief), "--citeproc", "-t", "plain")
+    assert title in re.sub("[{}]", "", (tmp_path / "paper.bbl").read_text("utf-8"))
 
 
 def test_a_brief_has_its_title_headings_notes_and_numbered_sources():

@@ -196,6 +196,7 @@ def test_hints_round_trip_through_the_text(typed, depth, source_type, day, phras
             "AccountKey=" + "wJ7x" * 9,
         ),
         "SECRET_KEY=" + "a8f5" * 8,
+        "why 404 from hooks.slack.com/services/T0AB/B0CD/" + "a8F5" * 6,
         "aws_secret_access_key = " + "wJ7/" * 10,
         "Authorization: Basic bWU6aHVudGVyMjI=",
     ],

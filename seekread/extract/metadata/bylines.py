@@ -7,7 +7,7 @@ from itertools import islice, pairwise, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from seekread.extract.metadata.nearby import Surroundings, ancestors, main_part
+from seekread.extract.metadata.nearby import Surroundings, ancestors, language_of, main_part
 from seekread.patterns import on_first_use
 
 BY = re.compile(
@@ -42,7 +42,7 @@ Byline = tuple[str, bool]
 def marked_bylines(tree: LexborHTMLParser, heading: LexborNode | None) -> Iterator[Byline]:
     """From elements that are named for an author."""
     around = {node.mem_id for node in ancestors(heading)}
-    is_english = ((tree.root and tree.root.attrs.get("lang")) or "").startswith("en")
+    is_english = language_of(tree).startswith("en")
     for node in main_part(tree, heading).css(_MARKED if is_english else _MARKED_ABROAD)[:_MOST_MARKED]:
         if node.mem_id in around or node.tag in ("body", "html", "article") or _is_elsewhere(node, around):
             continue

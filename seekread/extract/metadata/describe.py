@@ -1,5 +1,6 @@
 """A page's title, author, site and date, and where it goes on."""
 
+import re
 from itertools import chain
 
 from msgspec.structs import replace
@@ -15,12 +16,13 @@ from seekread.extract.metadata.continuation import next_page
 from seekread.extract.metadata.dates import parse_date
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
-from seekread.extract.metadata.nearby import Surroundings
+from seekread.extract.metadata.nearby import Surroundings, language_of
 from seekread.extract.metadata.published import SHOWN, find_published
 from seekread.extract.metadata.scholarly import scholarly_reference
 from seekread.extract.metadata.titles import title_of
 
 _LONGEST_SITE = 60
+_FOREIGN = re.compile(r"(?!en|und)[a-z]{2,3}(?![a-z])")
 
 
 def describe(url: str, tree: LexborHTMLParser, head: Head) -> Document:
@@ -35,7 +37,8 @@ def describe(url: str, tree: LexborHTMLParser, head: Head) -> Document:
     authors = authors_of(url, tree, head, around, site_names)
     published, published_from = find_published(url, tree, head, around)
     reference = scholarly_reference(tree, head) | Reference(
-        authors=tuple(Name(literal=name) for name in authors)
+        authors=tuple(Name(literal=name) for name in authors),
+        language=foreign[0] if (foreign := _FOREIGN.match(language_of(tree))) else "",
     )
     onward = next_page(url, head.canonical, tree, heading)
     notes = (f"The text continues on another page: {onward}",) if onward else ()

@@ -38,6 +38,11 @@ class Surroundings:
         return list(lines_from(self.heading, _ABOVE, forwards=False))[::-1] if self.heading else []
 
 
+def language_of(tree: LexborHTMLParser) -> str:
+    """As the page declares it, in lower case."""
+    return ((tree.root and tree.root.attrs.get("lang")) or "").lower()
+
+
 def ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
     """The node, and those around it within the page's body."""
     while node is not None and node.tag != "html":

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from seekread.extract.metadata.dates import Order, parse_date, real_day
 from seekread.extract.metadata.head import Head
-from seekread.extract.metadata.nearby import Surroundings, is_front_page, main_part
+from seekread.extract.metadata.nearby import Surroundings, is_front_page, language_of, main_part
 from seekread.extract.metadata.shown_dates import labelled, marked_up, near_heading
 
 SHOWN = ("byline", "date element", "page text")
@@ -58,7 +58,7 @@ def find_published(
 
 def _evidence(url: str, tree: LexborHTMLParser, head: Head, around: Surroundings) -> Iterator[_Evidence]:
     """Best first, and lazily, since most pages need only the first."""
-    language = ((tree.root and tree.root.attrs.get("lang")) or "").lower()
+    language = language_of(tree)
     # Much software writes en-US whoever uses it, but then it writes dates that way too.
     order: Order = "month" if language == "en-us" else "" if language in ("", "en") else "day"
 
