@@ -1,7 +1,11 @@
 """What the main view clears from the text that was chosen, and the like things that it must leave."""
 
 import pytest
+from msgspec.structs import replace
 
+from seekread.extract.html.choose.pictures import without_repeating_pictures
+from seekread.extract.html.views import parse
+from seekread.extract.html.walk.walker import walk
 from tests.extract.html.test_content import PROSE, paragraphs, read, texts, thread
 
 LONG, OTHER = PROSE[:2]
@@ -14,13 +18,12 @@ def plain(html):
 @pytest.mark.parametrize(
     ("html", "expected"),
     [
-        ("<img alt='A red boat at anchor'> Moorings cost more in June.", "Moorings cost more in June."),
-        ("See the tables. <img alt='leaving site icon'> They are free.", "See the tables. They are free."),
+        ("The yawl <img alt='The Yawl'>", "The yawl"),
         ("As <img alt=Ann> Ann said, it is late.", "As Ann said, it is late."),
         ("<table><tr><th>Boat<th>Grade<tr><td>Yawl<td><img alt=Easy> Easy</table>", "Yawl\tEasy"),
     ],
 )
-def test_a_picture_that_only_decorates_a_line_is_left_out(html, expected):
+def test_a_picture_that_only_repeats_the_words_beside_it_is_left_out(html, expected):
     assert plain(html)[-1] == expected
     assert read(html, "whole")[0][-1].text != expected
 
@@ -34,12 +37,38 @@ def test_a_picture_that_only_decorates_a_line_is_left_out(html, expected):
         ("<img alt='cross icon'> Towing", "cross icon Towing"),
         ("It sank. <img alt=':frowning:'>", "It sank. :frowning:"),
         ("<img alt='a + b = c + d'> QED.", "a + b = c + d QED."),
+        ("<img alt='Windows logo key'> + L locks it.", "Windows logo key + L locks it."),
+        ("<img alt='Contains peanuts and sesame'> £6", "Contains peanuts and sesame £6"),
+        ("<img alt='Nicht im Tarif enthalten'> Bergung", "Nicht im Tarif enthalten Bergung"),
+        ("<img alt='0 < p < q < 1'>, so it ends.", "0 < p < q < 1, so it ends."),
+        ("So <img alt='f(x)'> = f(x+1).", "So f(x) = f(x+1)."),
+        ("Price check <img alt=check>", "Price check check"),
         ("<img alt=car> Cargo is extra.", "car Cargo is extra."),
         ("<table><tr><th>Boat<th>Flag<tr><td>Yawl<td><img alt='Flag image'></table>", "Yawl\tFlag image"),
     ],
 )
 def test_a_picture_that_says_something_stays(html, expected):
     assert plain(html)[-1] == expected
+
+
+def test_a_line_that_loses_a_picture_is_counted_as_it_then_is():
+    name = "潮汐表は毎年改められる"
+    line = f"<a href=/>{{}}{name}</a>、港の事務所で誰でも受け取ることができる。".format
+    shown, bare = (walk(parse(line(each))).drafts[0] for each in (f"<img alt={name}>", ""))
+    assert replace(without_repeating_pictures(shown), runs=()) == replace(bare, runs=())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<button disabled>Sold out</button>",
+        "<label><input type=radio>True</label>",
+        "<a href=#n>Repealed</a>",
+    ],
+)
+def test_a_line_that_can_be_clicked_stays_however_often_it_is_true(line):
+    html = "".join(f"<h3>Number {number}</h3><p>{line}</p>" for number in range(4))
+    assert plain(html) == texts(html, view="whole")
 
 
 def test_a_button_on_every_card_goes_but_what_cards_have_in_common_stays():
@@ -53,6 +82,29 @@ def test_a_teaser_that_is_given_for_two_screens_is_shown_once():
     teaser = "<h3><a href=/{0}>How the {0} was dredged</a></h3><p>By the {0} office</p>".format
     html = teaser("bay") + teaser("marsh") + teaser("bay")
     assert plain(html) == plain(teaser("bay") + teaser("marsh"))
+
+
+FIGARO, BARBER = (f"<h3><a href=/{name}>A night with the {name}</a></h3>" for name in ("count", "barber"))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"{FIGARO}<p>19:30</p>{BARBER}<p>18:00</p>{FIGARO}<p>21:00</p>",
+        f"<h2>Monday</h2>{FIGARO}<p>19:30</p><h2>Friday</h2>{FIGARO}<p>19:30</p>",
+        f"{FIGARO}<h4>Act 1</h4><p>19:30</p>{BARBER}<p>18:00</p>{FIGARO}<h4>Act 2</h4><p>21:00</p>",
+    ],
+)
+def test_a_title_that_comes_again_keeps_its_own_details(html):
+    assert plain(html) == texts(html, view="whole")
+
+
+def test_what_a_teasers_copy_adds_follows_the_teaser():
+    assert plain(f"{FIGARO}<p>Free</p><p>Hall</p>{FIGARO}<p>Free</p><p>New</p>")[1:] == [
+        "Free",
+        "Hall",
+        "New",
+    ]
 
 
 def test_the_name_of_a_section_stays_over_each_of_its_teasers():
@@ -71,7 +123,7 @@ def test_a_name_that_a_card_gives_twice_keeps_its_bullet_and_both_anchors():
     [
         ([LONG, LONG], [LONG]),
         ([LONG, "Ann, Kiel", LONG, "Ann, Kiel"], [LONG, "Ann, Kiel"]),
-        ([LONG, OTHER, "More", LONG, OTHER, PROSE[2]], [LONG, OTHER, "More", PROSE[2]]),
+        ([LONG, OTHER[:150] + "…", LONG, OTHER, PROSE[2]], [LONG, OTHER, PROSE[2]]),
     ],
 )
 def test_text_that_is_given_again_at_once_is_shown_once(given, expected):
@@ -82,6 +134,9 @@ def test_text_that_is_given_again_at_once_is_shown_once(given, expected):
     "html",
     [
         paragraphs([LONG, "To say that again.", LONG]),
+        paragraphs(["It read:", LONG, OTHER, "It now reads:", LONG, OTHER, "Unless it rains."]),
+        f"<p>{LONG}</p><ol><li>{LONG}<li>{OTHER}</ol>",
+        f"<p>{LONG}</p><pre>{LONG}</pre>",
         paragraphs(["Oil", LONG, "Balm", LONG, "Wax", LONG]),
         f"<h2>Ebb</h2><p>{LONG}</p><p>{OTHER}</p><h2>Flow</h2><p>{LONG}</p><p>{OTHER}</p>",
         paragraphs([f"{LONG}<br>Heave ho"] * 2),
@@ -96,6 +151,21 @@ def test_a_caption_that_is_only_a_credit_goes():
     credits = ["Photo by Harbour Office", "Credit: Harbour Office", "Harbour Office / Shutterstock"]
     captions = ["Image by image, the tide falls", "Source: Harbour Office", "Shutterstock buys a rival"]
     assert plain("".join(map(figure, credits + captions)) + paragraphs([LONG])) == [*captions, LONG]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<figure><figcaption>Photograph by Harbour Office of the flood, 1936</figcaption></figure>",
+        "<figure><figcaption>Bild: Aufbau der Pumpe</figcaption></figure>",
+        "<ul><li>Photo: 35 mm, recent<li>Fee: £5</ul>",
+        "<p><a href=/join>Sign up</a> and type the code that comes to your inbox.</p>",
+        "<p>We keep your address if you subscribe to our newsletter; see <a href=/6>rule 6</a>.</p>",
+        "<table><tr><th>Deed<th>Points<tr><td><a href=/join>Sign up</a> for our newsletter<td>50</table>",
+    ],
+)
+def test_what_only_resembles_a_credit_or_an_invitation_stays(html):
+    assert plain(html) == texts(html, view="whole")
 
 
 def test_an_invitation_to_the_sites_newsletter_goes_but_a_sentence_about_one_stays():
@@ -124,6 +194,17 @@ def test_a_quotation_that_a_forum_draws_without_its_element_is_not_the_repliers_
 def test_an_earlier_paragraph_in_a_reply_is_a_quotation_though_nothing_marks_it():
     found = replies(paragraphs([LONG, "Thanks!"]), paragraphs([LONG, "It does.", "Thanks!"]))
     assert found[2:] == [(" ".join(LONG.split()[:20]) + " […]", ">"), ("It does.", ""), ("Thanks!", "")]
+
+
+def test_an_answer_stays_its_writers_own_when_the_question_shows_an_extract_of_it():
+    found = replies(f"Why?<blockquote>{LONG}</blockquote>", paragraphs([LONG, OTHER]))
+    assert found[2:] == [(LONG, ""), (OTHER, "")]
+
+
+def test_a_post_that_is_all_quotation_is_not_its_senders_words():
+    assert replies("Why?", "<div class=quote>Why?</div>", "So.")[1] == ("Why?", ">")
+    wrapped = "<a class=username>someone</a><div class=quote><div class=bbWrapper>{}</div></div>".format
+    assert not any(block.within for block in read(wrapped("Why?") + wrapped("So."))[0])
 
 
 def test_a_quotation_is_cut_after_its_greeting_too():

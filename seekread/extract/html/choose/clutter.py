@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from seekread.document.model import BULLET
 from seekread.document.pointers import READ_ALSO
-from seekread.extract.html.choose.pictures import without_ornaments
+from seekread.extract.html.choose.pictures import without_repeating_pictures
 from seekread.extract.html.choose.repeats import without_repeats
 from seekread.extract.html.walk.drafts import Draft
 from seekread.patterns import on_first_use
@@ -35,9 +35,9 @@ _CREDITED = on_first_use(
     r"\W*(?:(?:Photo(?:graph)?|Image|Illustration)s? (?:by|via|courtesy(?: of)?)|Courtesy of|Credit:) [A-Z]"
     r"|(?:[^/]{2,30}/ ?)?(?:Getty Images|Shutterstock|iStock|Unsplash|Adobe Stock|Alamy)(?:\.com)?$"
 )
-_SIGN_UP = on_first_use(
-    r"(?=.*\b(?:subscribe|sign up)\b).*\b(?:your inbox|our (?:\w+ ){0,2}newsletters?)\b", re.IGNORECASE
-)
+_DESCRIBES = on_first_use(r" (?:the|an?|of|in|at|to|with|der|die|das|des|im|mit) ")
+"""What follows a credit's opening is a name, which seldom has these words."""
+_SIGN_UP = on_first_use(r"(?:^|[.!?:] )(?:Subscribe|Sign [Uu]p) (?:to|for|here|now|today)\b")
 _NO_SCRIPTS = re.compile(
     r"please enable javascript to |javascript is disabled(?:[.!]| [io]n your browser)", re.IGNORECASE
 )
@@ -56,7 +56,7 @@ _TEASER = 30
 def without_clutter(drafts: list[Draft]) -> list[Draft]:
     """For the main view alone: the whole page shows all that it has."""
     drafts = [draft for draft in drafts if draft.words > _TEASER or not _is_clutter(draft)]
-    drafts = [without_ornaments(draft) if draft.pictured else draft for draft in drafts]
+    drafts = [without_repeating_pictures(draft) if draft.pictured else draft for draft in drafts]
     while len(drafts) > 1 and _is_label(drafts[-1]):
         drafts.pop()
     return without_repeats(_without_bare_numbers(drafts))
@@ -101,15 +101,23 @@ def _is_label(draft: Draft) -> bool:
 
 def _is_clutter(draft: Draft) -> bool:
     text, is_label = draft.text, draft.words <= _LABEL
-    if (":" in text or "：" in text) and (
-        (draft.linked and _READ_ALSO.match(text)) or (is_label and _PICTURE_CREDIT.match(text))
-    ):
+    has_colon = ":" in text or "：" in text
+    if has_colon and draft.linked and _READ_ALSO.match(text):
         return True
-    if is_label and draft.place.kind == "caption" and _CREDITED.match(text):
+    if is_label and (has_colon or draft.place.kind == "caption") and _is_credit(draft):
         return True
-    if draft.linked and ("nbox" in text or "ewsletter" in text) and _SIGN_UP.match(text):
-        return not draft.place.within
+    if draft.linked and "ewsletter" in text and _SIGN_UP.search(text):
+        return not (draft.place.within or draft.table)
     return (is_label and _is_control(draft)) or ("cript" in text and bool(_NO_SCRIPTS.match(text)))
+
+
+def _is_credit(draft: Draft) -> bool:
+    """In a list or a table, "Photo:" is one of several things that are asked for or described."""
+    is_caption = draft.place.kind == "caption"
+    if not is_caption and (draft.marker or draft.table):
+        return False
+    opening = _PICTURE_CREDIT.match(draft.text) or (is_caption and _CREDITED.match(draft.text))
+    return bool(opening and not _DESCRIBES.search(draft.text, opening.end()))
 
 
 def _is_control(draft: Draft) -> bool:

@@ -1,56 +1,49 @@
-"""Pictures that share a line with text. Their alternative text may be part of it, or only break it up."""
+"""Pictures that share a line with text, and whose alternative text only says it again.
+
+Any other stays: it may be a badge, a key or a formula that the line needs.
+"""
 
 from itertools import groupby
 
 from msgspec.structs import replace
 
 from seekread.extract.html.walk.drafts import LINE_BREAK, NEXT_CELL, Draft, Run, tidy
-from seekread.patterns import on_first_use
 
-_NAMES_ITSELF = on_first_use(
-    r"(?i)\b(?:icon|logo|image|photo|illustration|thumbnail|avatar)\b|\.(?:jpe?g|png|gif|webp|svg)$"
-)
-_VERDICT = on_first_use(r"(?i)\b(?:check|tick|cross|yes|no|not|x|warning|caution|danger|stars?)\b|checkmark")
-_FORMULA = on_first_use(r"[\\=^{]")
-_WORD = on_first_use(r"\w+")
-_DESCRIPTION = 4
-"""In words."""
 _MOST_PICTURES = 8
-_SENTENCE_ENDS = (".", "!", "?", "。")
 
 
-def without_ornaments(draft: Draft) -> Draft:
-    """Without the pictures that only decorate a line or a cell, or repeat its words."""
-    if draft.frame or draft.pictured >= len(draft.text) or not draft.runs:
+def without_repeating_pictures(draft: Draft) -> Draft:
+    if draft.frame or draft.pictured >= len(draft.text):
         return draft
     runs: list[Run] = []
-    for _, line in groupby(draft.runs, lambda run: run is NEXT_CELL or run is LINE_BREAK):
-        runs += _line_without(list(line))
-    if len(runs) == len(draft.runs):
+    pictured, linked = draft.pictured, draft.linked
+    for _, group in groupby(draft.runs, lambda run: run is NEXT_CELL or run is LINE_BREAK):
+        line = list(group)
+        repeating = _repeating(line)
+        runs += [run for at, run in enumerate(line) if at not in repeating]
+        for name, marks in map(line.__getitem__, repeating):
+            pictured -= len(name)
+            linked -= len(name) * any(kind == "link" for kind, _ in marks)
+    if pictured == draft.pictured:
         return draft
-    return replace(draft, runs=tuple(runs), text=(text := _text(runs)), words=text.count(" ") + 1)
+    text = _text(runs)
+    words = len(text) // 2 if draft.unspaced else text.count(" ") + 1
+    return replace(draft, runs=tuple(runs), text=text, words=words, pictured=pictured, linked=linked)
 
 
-def _line_without(runs: list[Run]) -> list[Run]:
-    pictures = [at for at, (_, marks) in enumerate(runs) if ("image", "") in marks]
+def _repeating(line: list[Run]) -> list[int]:
+    pictures = [at for at, (_, marks) in enumerate(line) if ("image", "") in marks]
     if not 0 < len(pictures) <= _MOST_PICTURES:
-        return runs
-    words = [("", ()) if at in pictures else run for at, run in enumerate(runs)]
-    idle = {at for at in pictures if _is_ornament(runs[at][0], _text(words[:at]), _text(words[at:]))}
-    return [run for at, run in enumerate(runs) if at not in idle]
+        return []
+    words = [("", ()) if at in pictures else run for at, run in enumerate(line)]
+    return [at for at in pictures if _repeats(tidy(line[at][0]), _text(words[:at]), _text(words[at:]))]
 
 
-def _is_ornament(name: str, before: str, after: str) -> bool:
-    if not (before or after):
-        return False
-    said = _WORD.findall(name.casefold())
-    beside = _WORD.findall(after.casefold())[: len(said)], _WORD.findall(before.casefold())[-len(said) :]
-    if len(name) > 2 and said and said in beside:
-        return True
-    is_between_sentences = (not before or before.endswith(_SENTENCE_ENDS)) and not after[:1].islower()
-    if not is_between_sentences or _VERDICT.search(name) or _FORMULA.search(name):
-        return False
-    return len(said) >= _DESCRIPTION or bool(_NAMES_ITSELF.search(name))
+def _repeats(name: str, before: str, after: str) -> bool:
+    """Of the words before it, it must be all: a tick named "check" may follow "Price check"."""
+    name, before, after = name.casefold(), before.casefold(), after.casefold()
+    opens = after.startswith(name) and not after[len(name) : len(name) + 1].isalnum()
+    return len(name) > 2 and (opens or name == before)
 
 
 def _text(runs: list[Run]) -> str:

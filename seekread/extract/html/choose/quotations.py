@@ -30,15 +30,19 @@ def as_quotation(draft: Draft) -> Draft:
     return draft if QUOTE in within else replace(draft, place=replace(draft.place, within=QUOTE + within))
 
 
-def with_repeats_folded(body: list[Draft], said: set[str]) -> Iterator[Draft]:
-    """What an earlier post `said` is a quotation, marked or not, and is cut once it is clear which."""
+def with_repeats_folded(body: list[Draft], said: set[str], quoted: set[str]) -> Iterator[Draft]:
+    """What an earlier post `said` is a quotation, marked or not, and is cut once it is clear which.
+
+    What one only `quoted` may be this post's own: a question shows an extract of its best answer.
+    """
     # Forums also show a much-liked post twice, whole.
     is_reply = any(draft.text not in said for draft in body)
 
     def is_repeat(draft: Draft) -> bool:
-        place = draft.place
-        is_prose = place.kind == "paragraph" and draft.words > _SENTENCE and not draft.marker
-        return draft.text in said and ((is_prose and is_reply) or QUOTE in place.within)
+        if QUOTE in draft.place.within:
+            return draft.text in said or draft.text in quoted
+        is_prose = draft.place.kind == "paragraph" and draft.words > _SENTENCE and not draft.marker
+        return is_prose and is_reply and draft.text in said
 
     for repeats, run in groupby(body, is_repeat):
         drafts = list(run)

@@ -1,15 +1,20 @@
 """What a page holds more than once, though a browser shows it once or it only works the page."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import eq
 
 from msgspec.structs import replace
 
 from seekread.extract.html.walk.drafts import LINE_BREAK, Context, Draft
+from seekread.patterns import on_first_use
 
 _PLAIN = Context()
 _LONGEST_LOOP = 30
 _FEWEST_BUTTONS = 4
+_COMMAND = on_first_use(
+    r"(?i)(?:save|follow|reply|report|copy|share|mark as|skip|jump to|back to|continue reading|quick ?view)\b"
+)
 _SECTION_NAME, _PARAGRAPH = 3, 20
 """In words."""
 _NEARBY = 8
@@ -21,13 +26,14 @@ def without_repeats(drafts: list[Draft]) -> list[Draft]:
     if len(counts) == len(drafts):
         return drafts
     drafts = [each for each in drafts if counts[each.text] < _FEWEST_BUTTONS or not _is_button(each)]
-    return _without_second_copies(_without_loops(_without_echoes(drafts)))
+    return _without_second_teasers(_without_second_copies(_without_loops(_without_echoes(drafts))))
 
 
 def _is_button(draft: Draft) -> bool:
-    """One that every card has, such as "Save", says nothing of any."""
+    """One that every card has, such as "Save", says nothing of any. "Sold out" is a button too."""
     is_line = draft.place.kind == "paragraph" and not draft.marker and draft.linked >= len(draft.text)
-    return is_line and not _addresses(draft) and not any(map(str.isdigit, draft.text))
+    is_command = is_line and _COMMAND.match(draft.text) and not any(map(str.isdigit, draft.text))
+    return bool(is_command) and not _addresses(draft)
 
 
 def _addresses(draft: Draft) -> set[str]:
@@ -35,32 +41,60 @@ def _addresses(draft: Draft) -> set[str]:
     return {href for _, marks in draft.runs for _, href in marks if href and not href.startswith("#")}
 
 
-def _without_second_copies(drafts: list[Draft]) -> list[Draft]:
-    """A teaser is given for wide and for narrow screens, and a long text both folded and whole."""
-    kept: list[Draft] = []
-    latest: dict[str, int] = {}
-    original = None
-    for index, draft in enumerate(drafts):
-        if original is not None and drafts[original + 1].text == draft.text and not draft.table:
-            original += 1
-        elif (original := latest.get(draft.text)) is None or not _is_copy(drafts, original, index):
-            original, latest[draft.text] = None, index
-            kept.append(draft)
+def _without_second_teasers(drafts: list[Draft]) -> list[Draft]:
+    """One is given for wide and for narrow screens. What the second adds must stay under its own title."""
+    starts = _section_starts(drafts)
+    kept = drafts[: starts[0]] if starts else drafts
+    seen: dict[tuple[str, ...], list[str]] = {}
+    last_shown = None
+    for start, end in pairwise([*starts, len(drafts)]):
+        title, same = drafts[start], 0
+        if _is_teaser(title):
+            name, texts = (title.text, *sorted(_addresses(title))), [each.text for each in drafts[start:end]]
+            same = sum(takewhile(bool, map(eq, seen.get(name, ()), texts)))
+            if same < len(texts):
+                same *= name == last_shown and not drafts[start + same].table
+                last_shown, seen[name] = name, texts
+        else:
+            seen.clear()  # Another section may list it too.
+        kept += drafts[start + same : end]
     return kept
 
 
-def _is_copy(drafts: list[Draft], original: int, index: int) -> bool:
-    first, second = drafts[original], drafts[index]
-    if first.place.level and second.place.level:
-        is_title = second.linked >= len(second.text) and second.words > _SECTION_NAME
-        return is_title and not _addresses(first).isdisjoint(_addresses(second))
-    if second.words <= _PARAGRAPH or index - original > _NEARBY:
+def _section_starts(drafts: list[Draft]) -> list[int]:
+    """The lesser headings under a teaser's title are part of it."""
+    starts: list[int] = []
+    for index, draft in enumerate(drafts):
+        if level := draft.place.level:
+            over = drafts[starts[-1]] if starts else draft
+            if level <= over.place.level or not _is_teaser(over):
+                starts.append(index)
+    return starts
+
+
+def _is_teaser(heading: Draft) -> bool:
+    return heading.linked >= len(heading.text) and heading.words > _SECTION_NAME
+
+
+def _without_second_copies(drafts: list[Draft]) -> list[Draft]:
+    """A long text comes both folded and whole. After any other words, it is said again on purpose."""
+    folded: set[int] = set()
+    latest: dict[str, int] = {}
+    for index, draft in enumerate(drafts):
+        if draft.words > _PARAGRAPH:
+            start, latest[draft.text] = latest.get(draft.text, index), index
+            if 0 < index - start <= _NEARBY and start not in folded:
+                first, second = drafts[start:index], drafts[index : 2 * index - start]
+                folded.update(range(start, index) if _is_opening_of(first, second) else ())
+    return [draft for index, draft in enumerate(drafts) if index not in folded]
+
+
+def _is_opening_of(first: list[Draft], second: list[Draft]) -> bool:
+    """A manual's note, a verse, an item or a quotation may be meant twice."""
+    if any(each.place != _PLAIN or _has_lines(each) for each in (*first, *second)):
         return False
-    # One paragraph may be said again for effect, or of another thing. So may a manual's note, or a verse.
-    between, after = drafts[original + 1 : index], drafts[index + 1 : 2 * index - original]
-    same = [each for each, copy in zip(between, after, strict=False) if each.text == copy.text]
-    goes_on = same == between or (same and same[0] is between[0] and same[0].words > _PARAGRAPH)
-    return bool(goes_on) and all(each.place == _PLAIN and not _has_lines(each) for each in (first, *between))
+    short, whole = ("\n".join([each.text for each in part]) for part in (first, second))
+    return short == whole or (first[-1].words > _PARAGRAPH and whole.startswith(short.rstrip("…. ")))
 
 
 def _has_lines(draft: Draft) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from itertools import accumulate, chain, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from seekread.document.model import ITEM
+from seekread.document.model import ITEM, QUOTE
 from seekread.document.posts import ACCEPTED, SEPARATOR, UNSIGNED
 from seekread.extract.html.choose.quotations import as_quotation, is_quotation, with_repeats_folded
 from seekread.extract.html.walk.drafts import Box, Context, Draft, Survey, tidy
@@ -86,6 +87,7 @@ _LONGEST_STAMP = 20
 class Post(Struct, frozen=True):
     start: int
     end: int
+    node: LexborNode
     frame: Box
     """It holds the author's name, rank and so on too."""
     byline: Draft
@@ -115,7 +117,7 @@ def posts_of(page: Survey, url: str) -> list[Post]:
         if bisect_left(starts, box.end) == first + 1 and box.end >= bodies[first].end:
             frames[first] = box
     return [
-        Post(body.start, _unsigned_end(body, signed_at), frame, _byline(frame.node, body.node))
+        Post(body.start, _unsigned_end(body, signed_at), body.node, frame, _byline(frame.node, body.node))
         for body, frame in zip(bodies, frames, strict=True)
     ]
 
@@ -141,17 +143,19 @@ def posts_as_drafts(page: Survey, posts: list[Post]) -> list[Draft]:
     if len(posts) > 1 and _is_copy(drafts, *posts[:2]):
         posts = [posts[0], *posts[2:]]
     wrapping = _shared_depth({each.place.within for post in posts for each in drafts[post.start : post.end]})
-    quoted = _quoted(page, posts)
+    depths = _quoted(page, posts)
     said: set[str] = set()
+    quoted: set[str] = set()
     thread = []
     for post in posts:
         body = drafts[post.start : post.end]
         if wrapping:
             body = [_unwrapped(draft, wrapping) for draft in body]
-        body = [as_quotation(draft) if quoted[at] else draft for at, draft in enumerate(body, post.start)]
+        body = [as_quotation(draft) if depths[at] else draft for at, draft in enumerate(body, post.start)]
         body = [draft for draft in body if not _is_by_software(draft)] or body[:1]
-        thread += [post.byline, *with_repeats_folded(body, said)]
-        said.update(draft.text for draft in body)
+        thread += [post.byline, *with_repeats_folded(body, said, quoted)]
+        for draft in body:
+            (quoted if QUOTE in draft.place.within else said).add(draft.text)
     return thread
 
 
@@ -168,7 +172,8 @@ def _quoted(page: Survey, posts: list[Post]) -> list[int]:
     for box in filter(is_quotation, page.boxes):
         post = posts[bisect_right(starts, box.start) - 1]
         is_within = post.start <= box.start and box.end <= post.end
-        if is_within and (box.start, box.end) != (post.start, post.end):
+        is_whole = (box.start, box.end) == (post.start, post.end)
+        if is_within and (not is_whole or post.node.mem_id in _outwards(box.node.parent, post.frame.node)):
             changes[box.start] += 1
             changes[box.end] -= 1
     return list(accumulate(changes))
@@ -264,23 +269,26 @@ def _votes(frame: LexborNode) -> str:
 
 def _is_accepted(frame: LexborNode, body: LexborNode) -> bool:
     """The mark must be around the post: a question's frame may hold an extract of its accepted answer."""
-    return any(_is_in(body, marked, frame) for marked in frame.css(_ACCEPTED))
+    marked = {node.mem_id for node in frame.css(_ACCEPTED)}
+    return bool(marked) and not marked.isdisjoint(_outwards(body, frame))
 
 
 def _label(frame: LexborNode, body: LexborNode, selector: str) -> str:
     """The first short text that matches outside the post itself, where quotations name other people."""
+    quoted: set[int] = set()
     for node in frame.css(selector):
-        if 1 < len(text := _own_text(node)) < _LONGEST_LABEL and not _is_in(node, body, frame):
-            return text
+        if node.mem_id not in quoted and 1 < len(text := _own_text(node)) < _LONGEST_LABEL:
+            if body.mem_id not in _outwards(node, frame):
+                return text
+            quoted = {each.mem_id for each in body.css(selector)}
     return ""
 
 
-def _is_in(node: LexborNode | None, part: LexborNode, frame: LexborNode) -> bool:
-    """Whether it is in this part of the frame."""
-    ends = part.mem_id, frame.mem_id
-    while node and node.mem_id not in ends:
-        node = node.parent
-    return bool(node and node.mem_id == part.mem_id)
+def _outwards(node: LexborNode | None, frame: LexborNode) -> Iterator[int]:
+    """The identities of an element and of those around it, as far as the frame."""
+    while node:
+        yield node.mem_id
+        node = None if node.mem_id == frame.mem_id else node.parent
 
 
 def _own_text(node: LexborNode) -> str:
