@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.extract.html.walk.links import Links
-from seekread.extract.metadata.nearby import main_part
+from seekread.extract.metadata.nearby import main_around
 
 _PAGE_KEYS = ("page", "paged", "pagina", "seite", "strona", "pg", "pagenum", "page_no")
 _NAMED_NUMBER = re.compile(r"[/,_-](?:page|seite|pagina|strona)[/_-]?(\d{1,3})(?=/?$|\.\w+$)")
@@ -43,8 +43,18 @@ def _likely_links(tree: LexborHTMLParser, heading: LexborNode | None, numbers: s
     links = ",".join(f'a[href*="{number}"]:is({forms.format(number)})' for number in numbers)
     return [
         *(tree.head.css(_DECLARED) if tree.head else ()),
-        *main_part(tree, heading).css(f"{_DECLARED},{links}"),
+        *(link for part in _parts(tree, heading) for link in part.css(f"{_DECLARED},{links}")),
     ]
+
+
+def _parts(tree: LexborHTMLParser, heading: LexborNode | None) -> list[LexborNode | LexborHTMLParser]:
+    """The links to a text's pages are in the page's main part, or come straight after it."""
+    main = main_around(heading)
+    after = main and main.next
+    while after and not after.is_element_node:
+        after = after.next
+    pagers = [after] if after and after.tag not in ("footer", "aside") else []
+    return [main or tree.body or tree, *pagers]
 
 
 def _readings(url: str) -> list[tuple[str, int, bool]]:
