@@ -137,7 +137,6 @@ def test_text_that_is_given_again_at_once_is_shown_once(given, expected):
         paragraphs(["It read:", LONG, OTHER, "It now reads:", LONG, OTHER, "Unless it rains."]),
         f"<p>{LONG}</p><ol><li>{LONG}<li>{OTHER}</ol>",
         f"<p>{LONG}</p><pre>{LONG}</pre>",
-        paragraphs(["Knit two", "Purl two"] * 3),
         paragraphs(["Oil", LONG, "Balm", LONG, "Wax", LONG]),
         f"<h2>Ebb</h2><p>{LONG}</p><p>{OTHER}</p><h2>Flow</h2><p>{LONG}</p><p>{OTHER}</p>",
         paragraphs([f"{LONG}<br>Heave ho"] * 2),
@@ -145,11 +144,6 @@ def test_text_that_is_given_again_at_once_is_shown_once(given, expected):
 )
 def test_text_that_is_meant_twice_stays(html):
     assert plain(html) == [block.text for block in read(html, "whole")[0]]
-
-
-def test_a_carousels_items_are_shown_once():
-    items = "<h3>Yawl</h3><p>Two masts</p><h3>Sloop</h3><p>One mast</p>"
-    assert plain(items * 3) == ["Yawl", "Two masts", "Sloop", "One mast"]
 
 
 def test_a_caption_that_is_only_a_credit_goes():

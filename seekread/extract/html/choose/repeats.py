@@ -135,7 +135,10 @@ def _without_loops(drafts: list[Draft]) -> list[Draft]:
         size = index - last.get(texts[index], index)
         if 1 < size <= _LONGEST_LOOP and texts[index : index + 2 * size] == 2 * texts[index - size : index]:
             items = texts[index - size : index]
-            if _may_go_round(drafts[index - size : index]):
+            if not any(
+                draft.table or draft.place.kind in ("code", "byline", "rule")
+                for draft in drafts[index - size : index]
+            ):
                 while texts[index : index + size] == items:
                     index += size
                 continue
@@ -143,10 +146,3 @@ def _without_loops(drafts: list[Draft]) -> list[Draft]:
         kept.append(drafts[index])
         index += 1
     return kept
-
-
-def _may_go_round(items: list[Draft]) -> bool:
-    """A few bare words, such as a pattern's steps or a chant, are meant each time."""
-    if any(each.table or each.place.kind in ("code", "byline", "rule") for each in items):
-        return False
-    return any(each.runs or each.place.level or each.words > _SECTION_NAME for each in items)
