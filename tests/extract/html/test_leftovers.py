@@ -64,6 +64,7 @@ def test_a_line_that_loses_a_picture_is_counted_as_it_then_is():
         "<button disabled>Sold out</button>",
         "<label><input type=radio>True</label>",
         "<a href=#n>Repealed</a>",
+        "<a href=/report.pdf>Report</a>",
     ],
 )
 def test_a_line_that_can_be_clicked_stays_however_often_it_is_true(line):
@@ -99,6 +100,11 @@ def test_a_title_that_comes_again_keeps_its_own_details(html):
     assert plain(html) == texts(html, view="whole")
 
 
+def test_a_teasers_subtitle_goes_with_its_copy():
+    teasers = f"{FIGARO}<h4>Act 1</h4>{BARBER}<h4>Act 2</h4>"
+    assert plain(f"{teasers}{FIGARO}<h4>Act 1</h4>") == plain(teasers)
+
+
 def test_what_a_teasers_copy_adds_follows_the_teaser():
     assert plain(f"{FIGARO}<p>Free</p><p>Hall</p>{FIGARO}<p>Free</p><p>New</p>")[1:] == [
         "Free",
@@ -122,6 +128,7 @@ def test_a_name_that_a_card_gives_twice_keeps_its_bullet_and_both_anchors():
     ("given", "expected"),
     [
         ([LONG, LONG], [LONG]),
+        ([LONG, OTHER, LONG, OTHER, LONG], [LONG, OTHER, LONG]),
         ([LONG, "Ann, Kiel", LONG, "Ann, Kiel"], [LONG, "Ann, Kiel"]),
         ([LONG, OTHER[:150] + "…", LONG, OTHER, PROSE[2]], [LONG, OTHER, PROSE[2]]),
     ],
@@ -205,6 +212,24 @@ def test_a_post_that_is_all_quotation_is_not_its_senders_words():
     assert replies("Why?", "<div class=quote>Why?</div>", "So.")[1] == ("Why?", ">")
     wrapped = "<a class=username>someone</a><div class=quote><div class=bbWrapper>{}</div></div>".format
     assert not any(block.within for block in read(wrapped("Why?") + wrapped("So."))[0])
+
+
+def test_a_post_that_is_shown_again_whole_is_not_a_quotation():
+    assert replies("Why?", LONG, "So.", LONG)[-1] == (LONG, "")
+
+
+def test_an_outside_text_is_cut_the_second_time_that_it_is_quoted_unless_words_are_struck():
+    def second(text):
+        return replies(*[f"<blockquote>{text}</blockquote>{reply}" for reply in ("Why?", "So.")])[2][0]
+
+    assert second(LONG).endswith("[…]")
+    assert second(f"<s>No.</s> {LONG}") == f"No. {LONG}"
+
+
+def test_a_name_within_a_post_does_not_sign_it():
+    post = "<div class=message><div class=bbWrapper>Ask <a class=username>pilot</a>.</div>{}</div>".format
+    blocks, _ = read(post("<a class=username>first</a>") + post("<a class=username>second</a>"))
+    assert [block.text for block in blocks if block.kind == "byline"] == ["first", "second"]
 
 
 def test_a_quotation_is_cut_after_its_greeting_too():
