@@ -184,6 +184,7 @@ def test_a_date_names_its_evidence(page, origin):
             "body": "<h1>Tides</h1><p>The highest tide that the harbour gauge has ever recorded came on "
             "5 March 2024, at dawn.</p>"
         },
+        {"after": "<p>This finds the entries that were published between March 5, 2024 and today.</p>"},
         {"after": '<div class="comment"><time datetime="2024-03-05">5 March 2024</time></div>'},
         {"after": "".join(f'<p class="date">{day} March 2024</p>' for day in (9, 7, 5))},
     ],

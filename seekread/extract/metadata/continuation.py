@@ -6,23 +6,21 @@ from urllib.parse import parse_qsl, urlsplit
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seekread.extract.html.walk.links import Links
-from seekread.extract.metadata.nearby import main_around
 
 _PAGE_KEYS = ("page", "paged", "pagina", "seite", "strona", "pg", "pagenum", "page_no")
 _NAMED_NUMBER = re.compile(r"[/,_-](?:page|seite|pagina|strona)[/_-]?(\d{1,3})(?=/?$|\.\w+$)")
 _BARE_NUMBER = re.compile(r"[/_-]([2-9]|1\d)(?=/?$|\.\w+$)")
-_DECLARED = "link[rel~=next]"
 _MOST_LINKS = 40
 
 
-def next_page(url: str, canonical: str, tree: LexborHTMLParser, heading: LexborNode | None) -> str:
+def next_page(url: str, canonical: str, tree: LexborHTMLParser) -> str:
     """This page's own address with the next number. The next post or chapter has another address."""
     readings = [
         (own, *reading) for own in dict.fromkeys((url, canonical)) if own for reading in _readings(own)
     ]
     numbers = {number + 1 for _, _, number, _ in readings}
     links: Links | None = None
-    for node in _likely_links(tree, heading, numbers)[-_MOST_LINKS:] if numbers else ():
+    for node in _likely_links(tree, numbers)[-_MOST_LINKS:] if numbers else ():
         is_next = "next" in (node.attrs.get("rel") or "")
         label, href = node.text().strip(), node.attrs.get("href") or ""
         if not is_next and label.removeprefix("0") not in map(str, numbers) and "page" not in href:
@@ -37,24 +35,11 @@ def next_page(url: str, canonical: str, tree: LexborHTMLParser, heading: LexborN
     return ""
 
 
-def _likely_links(tree: LexborHTMLParser, heading: LexborNode | None, numbers: set[int]) -> list[LexborNode]:
+def _likely_links(tree: LexborHTMLParser, numbers: set[int]) -> list[LexborNode]:
     # A selector is tried on every element, so it opens with the tests that most of them fail.
     forms = '[rel~=next],[href$="{0}"],[href$="{0}/"],[href*="{0}.htm"],[href*="={0}&"]'
     links = ",".join(f'a[href*="{number}"]:is({forms.format(number)})' for number in numbers)
-    return [
-        *(tree.head.css(_DECLARED) if tree.head else ()),
-        *(link for part in _parts(tree, heading) for link in part.css(f"{_DECLARED},{links}")),
-    ]
-
-
-def _parts(tree: LexborHTMLParser, heading: LexborNode | None) -> list[LexborNode | LexborHTMLParser]:
-    """The links to a text's pages are in the page's main part, or come straight after it."""
-    main = main_around(heading)
-    after = main and main.next
-    while after and not after.is_element_node:
-        after = after.next
-    pagers = [after] if after and after.tag not in ("footer", "aside") else []
-    return [main or tree.body or tree, *pagers]
+    return tree.css(f"link[rel~=next],{links}")
 
 
 def _readings(url: str) -> list[tuple[str, int, bool]]:

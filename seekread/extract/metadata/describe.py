@@ -40,7 +40,7 @@ def describe(url: str, tree: LexborHTMLParser, head: Head) -> Document:
         authors=tuple(Name(literal=name) for name in authors),
         language=foreign[0] if (foreign := _FOREIGN.match(language_of(tree))) else "",
     )
-    onward = next_page(url, head.canonical, tree, heading)
+    onward = next_page(url, head.canonical, tree)
     notes = (f"The text continues on another page: {onward}",) if onward else ()
     return Document(
         url, (), title, joined(authors), site, published, published_from, notes=notes, reference=reference

@@ -32,6 +32,8 @@ _OTHER_DATE = on_first_use(
 _ELSEWHERE = on_first_use(
     r"(?:^|[ _-])(?:comment(?:list)?|related|teaser|recommended|popular|widget)(?:$|[ _-])"
 )
+_OF_A_PERIOD = ("between ", "before ", "after ", "since ", "until ", "prior ", "from ")
+"""What was published in one is something that the text speaks of."""
 _DATED = (
     "time, [itemprop=datePublished], [class*=publish], [class*=dat i]:is([class*=date i], [class*=datum])"
 )
@@ -75,7 +77,8 @@ def labelled(tree: LexborHTMLParser, order: Order) -> Iterator[date]:
     days = []
     ends = (label.end() for pattern in _POSTED_ON for label in islice(pattern.finditer(text), _MOST_LABELS))
     for end in sorted(ends)[:_MOST_LABELS]:
-        following = dates_in(" ".join(text[end : end + _LABEL * 8].split())[: _LABEL * 2], order)
+        words = " ".join(text[end : end + _LABEL * 8].split())[: _LABEL * 2]
+        following = () if words.startswith(_OF_A_PERIOD) else dates_in(words, order)
         days += [day for day, start, _ in following if start < _LABEL / 2 and day.year >= _FIRST_YEAR]
     if not _is_feed(days):
         yield from days[:1]

@@ -158,6 +158,10 @@ def test_a_section_whose_only_prose_is_its_welcome_keeps_what_it_lists(listed):
     assert listed("Anchors", PROSE.strip(), 0.1) == 20
 
 
+def test_an_opening_that_outweighs_the_cards_after_it_is_the_text(listed):
+    assert listed("Anchors", (PROSE * 2).strip(), 0.1) == 0
+
+
 def test_a_brief_report_does_not_gain_the_teasers_that_follow_it(listed):
     assert listed("Storm shuts port", PROSE.strip(), 0.01) == 0
     assert listed("A storm has shut the port for a week", "It opens on Monday.", 0.01) == 0

@@ -247,3 +247,8 @@ def test_an_opening_post_that_is_given_twice_is_shown_once_under_its_author():
         *("second", "The spring tide."),
     ]
     assert texts(post("message", "first", "Which tide?") + rest).count("Which tide?") == 2
+
+
+def test_a_manuals_table_of_links_to_the_pages_beside_it_goes():
+    links = "<tr><td><a href=a>Prev</a><td><a href=b>Next</a><tr><td>Berths<td>Buoys"
+    assert plain(f"<div class=navheader><table>{links}</table></div><p>{LONG}</p>") == [LONG]

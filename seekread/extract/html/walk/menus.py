@@ -6,6 +6,8 @@ _WORDY = ("footer", "modal", "dropdown")
 """These may have a few paragraphs or a table."""
 _COMMENTS = ("comments-area", "comment-list", "commentlist")
 """WordPress's names for its readers' comments, which are not a post's text."""
+_PAGERS = ("navheader", "navfooter")
+"""DocBook's tables of links to the pages before and after."""
 MENU_ENDINGS = (
     "menu",
     "nav",
@@ -16,6 +18,7 @@ MENU_ENDINGS = (
     "related-posts",
     *_WORDY,
     *_COMMENTS,
+    *_PAGERS,
 )
 """Of a class."""
 LAYOUT_OPENINGS = ("has-", "with-", "no-", "without-")
@@ -40,6 +43,9 @@ class Menus:
         """Pass over an element that calls itself a menu, unless what is in it says otherwise."""
         if self._doubts > _MOST_DOUBTS or "note" in classes:
             return False
+        if classes in _PAGERS:
+            self.count(node)
+            return True
         links = len(node.css("a"))
         if links < _FEWEST_LINKS and node.tag != "nav":
             self._doubts += 1
