@@ -98,6 +98,11 @@ def has_token(url: str) -> bool:
     return any(_is_secret(*parameter) for parameter in _PARAMETER.findall(url))
 
 
+def has_digest(url: str) -> bool:
+    """Whether a token's digest stands in its place."""
+    return "=hidden-" in url
+
+
 def without_tokens(url: str, *, told_apart: bool = False) -> str:
     """The address without such parameters. With `told_apart`, those that may name the page leave a digest."""
     parameters = _PARAMETER.findall(url)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from seekread.addresses import without_credentials
 from seekread.document.escaping import escape, escape_address
 from seekread.document.model import ITEM, Block, Document
 from seekread.document.parts import marked_text, part_of
@@ -52,7 +53,7 @@ def markdown_of(blocks: Iterable[Block], *, strictly: bool = False) -> str:
 def to_markdown(document: Document) -> str:
     """The document under its title, address, author, date and notes, with a newline at its end."""
     published = document.published and f"Published {document.published} ({document.published_from})"
-    address = document.url and f"<{escape_address(document.url)}>"
+    address = document.url and f"<{escape_address(without_credentials(document.url))}>"
     facts = " · ".join(escape(fact) for fact in (document.author, document.site, published) if fact)
     parts = (
         document.title and f"# {escape(document.title)}",

@@ -106,3 +106,18 @@ async def test_such_a_page_is_found_and_read_without_its_token_being_shown():
         await user.press("enter")
         await user.sees("%", "Kettles are copper.")
         assert SECRET not in user.screen
+
+
+async def test_such_a_page_is_read_and_forgotten_by_the_address_that_is_printed():
+    async with Core() as core:
+        await core.library.run(save, f"https://example.org/b?id=4&token={SECRET}", "Kettles are copper.")
+        await core.library.run(save, f"https://example.org/b?id=4&token={SECRET}2", "Pans are iron.")
+    [result] = json.loads(run_seekread("search", "kettles !lib", "--json").stdout)["results"]
+
+    for format in ("markdown", "json"):
+        printed = run_seekread("--offline", "read", result["url"], "--format", format).stdout
+        assert ("Kettles are copper." in printed, SECRET in printed) == (True, False)
+    forgotten = run_seekread("forget", result["url"], "--yes")
+    assert (forgotten.returncode, SECRET in forgotten.stdout + forgotten.stderr) == (0, False)
+    assert run_seekread("--offline", "read", result["url"]).returncode == 1
+    assert "Pans are iron." in run_seekread("search", "pans !lib").stdout

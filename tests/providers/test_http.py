@@ -99,7 +99,7 @@ async def test_a_key_for_a_private_host_is_not_shown_to_a_proxy_outside(connect,
     monkeypatch.delenv("NO_PROXY")
     monkeypatch.setenv("HTTP_PROXY", "http://proxy.example.org:3128")
     with pytest.raises(errors.UsageError, match="NO_PROXY"):
-        await connect("tavily", before_request=must_not_send).search()
+        await connect("tavily", before_request=must_not_send, base_url="http://search.internal").search()
 
 
 async def test_the_caller_can_stop_a_request_before_it_is_sent(server, connect):

@@ -70,6 +70,7 @@ class PagePrinter:
     def _page(
         self, target: str, page: Page, best: BestPassages | None, work: Work | None, revision: Revision | None
     ) -> None:
+        from seekread.addresses import without_credentials
         from seekread.document import csl, export
         from seekread.pages import offers
 
@@ -82,7 +83,7 @@ class PagePrinter:
             self._tell(target, remark)
         if self._format == "json":
             facts = {
-                "url": document.url or None,
+                "url": without_credentials(document.url) or None,
                 "title": document.title,
                 "author": document.author or None,
                 "published": document.published,
