@@ -96,7 +96,9 @@ def recognise(source: Source) -> Recognised:
         raise _unsupported(list(_SIGNATURES)[found.lastindex - 1])
     # The parser of HTML reads UTF-8, so most pages need only their start decoded.
     is_utf8 = _declared_encoding(source, is_markup=True) == "utf-8" and not read_bom(source.body)[0]
-    text = source.body[:_SAMPLE].decode(errors="replace") if is_utf8 else _decoded(source, is_markup=True)
+    text = (
+        source.body[: 4 * _SAMPLE].decode(errors="replace") if is_utf8 else _decoded(source, is_markup=True)
+    )
     sample = text[:_SAMPLE]
     # Editors and exports leave a stray NUL, or pad a text with them.
     strays = sum(sample.rstrip("\0").count(stray) for stray in _BINARY_CHARACTERS if stray in sample)
