@@ -79,7 +79,8 @@ _TICKET_IF_RANDOM = on_first_use(
     re.IGNORECASE,
 )
 _RANDOM = on_first_use(r"(?=(?:[\w%./+=~-]*?\d[A-Za-z]){2})[\w%./+=~-]{20,2000}")
-_DIGEST = on_first_use(r"hidden-[0-9a-f]{4}")
+_HIDDEN = "hidden-"
+_DIGEST = on_first_use(rf"{_HIDDEN}[0-9a-f]{{4}}")
 _SHORTEST_SECRET = 6
 
 
@@ -100,7 +101,7 @@ def has_token(url: str) -> bool:
 
 def has_digest(url: str) -> bool:
     """Whether a token's digest stands in its place."""
-    return "=hidden-" in url
+    return f"={_HIDDEN}" in url
 
 
 def without_tokens(url: str, *, told_apart: bool = False) -> str:
@@ -120,7 +121,7 @@ def without_tokens(url: str, *, told_apart: bool = False) -> str:
             digest = (
                 value
                 if _DIGEST.fullmatch(value)
-                else f"hidden-{crc32(value.encode(errors='replace')) % 2**16:04x}"
+                else f"{_HIDDEN}{crc32(value.encode(errors='replace')) % 2**16:04x}"
             )
             return f"{lead}{name}={digest}"
         return "?" if lead == "?" else ""

@@ -13,6 +13,7 @@ from seekread.extract import walls
 from seekread.extract.html import views
 from seekread.extract.html.embedded import embedded_markup
 from seekread.extract.metadata import forwarding
+from seekread.extract.metadata.continuation import next_page
 from seekread.extract.metadata.describe import describe, with_thread_starter
 from seekread.extract.metadata.head import Head
 from seekread.patterns import on_first_use
@@ -38,14 +39,16 @@ def read_html(url: str, markup: bytes, view: View, trimmed: bool, refresh: str =
     tree, data = views.parse_page(markup, readings=view == "whole")
     head = Head(tree, data)
     document = replace(describe(url, tree, head), view=view, pdf_url=_pdf_url(url, head))
+    onward = "" if trimmed else next_page(url, head.canonical, tree)
     blocks, coverage = views.blocks_of(tree, url, "whole" if trimmed else view, title=document.title)
     length = sum([len(block.text) for block in blocks])
     for instruction in (refresh, head.refresh):
         if target := forwarding.refresh_target(url, instruction, length):
             raise Refresh(target)
     if trimmed:
-        return replace(document, blocks=blocks, notes=())
-    document = with_thread_starter(replace(document, blocks=blocks, coverage=coverage), tree)
+        return replace(document, blocks=blocks)
+    notes = (f"The text continues on another page: {onward}",) if onward else ()
+    document = with_thread_starter(replace(document, blocks=blocks, coverage=coverage, notes=notes), tree)
     if length < forwarding.PLACEHOLDER:
         return _read_placeholder(document, length, markup, head)
     return walls.check(document, markup, head)

@@ -1,4 +1,4 @@
-"""A page's title, author, site and date, and where it goes on."""
+"""A page's title, author, site and date."""
 
 import re
 from itertools import chain
@@ -12,7 +12,6 @@ from seekread.document.model import Document
 from seekread.document.reference import Name, Reference
 from seekread.extract.html.choose.threads import opens_with_reply
 from seekread.extract.metadata.authors import authors_of, joined
-from seekread.extract.metadata.continuation import next_page
 from seekread.extract.metadata.dates import parse_date
 from seekread.extract.metadata.head import Head
 from seekread.extract.metadata.names import SiteNames
@@ -40,11 +39,7 @@ def describe(url: str, tree: LexborHTMLParser, head: Head) -> Document:
         authors=tuple(Name(literal=name) for name in authors),
         language=foreign[0] if (foreign := _FOREIGN.match(language_of(tree))) else "",
     )
-    onward = next_page(url, head.canonical, tree)
-    notes = (f"The text continues on another page: {onward}",) if onward else ()
-    return Document(
-        url, (), title, joined(authors), site, published, published_from, notes=notes, reference=reference
-    )
+    return Document(url, (), title, joined(authors), site, published, published_from, reference=reference)
 
 
 def with_thread_starter(document: Document, tree: LexborHTMLParser) -> Document:
