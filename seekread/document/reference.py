@@ -1,6 +1,7 @@
 """What a page is, as a bibliography would list it. The fields follow CSL's."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Self
 from unicodedata import normalize
 
@@ -100,6 +101,7 @@ def arxiv_doi(arxiv_id: str) -> str:
     return f"10.48550/arXiv.{arxiv_id}"
 
 
+@lru_cache(64)  # a page's title and site are compared many times
 def letters_of(text: str) -> str:
     """A title or a name as it is compared: without case, accents, spaces or punctuation."""
     return _NOT_LETTERS.sub("", normalize("NFKD", text)).casefold()

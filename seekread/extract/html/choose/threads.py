@@ -55,7 +55,7 @@ _THREAD_TYPES = '[itemtype$="DiscussionForumPosting"], [itemtype$="QAPage"]'
 _LATER_PAGE = on_first_use(r"(?:[/?&]page[-=/]?|[?&]start=|/p)(?:[2-9]|[1-9]\d{1,3})(?:[/&#]|\.html|$)")
 _UNDER_A_LINK = ".commtext, .comment_text, .comment-content, .usertext-body, [id$=-comment-rtjson-content]"
 """Hacker News, Lobsters, Lemmy and Reddit, where a thread may begin with only a title and an address."""
-_ASIDE = on_first_use(r"signature|sidebar|\bside\b|similar|related|widget|notice|recommend", re.I)
+_ASIDE = on_first_use(r"signature|sidebar|\bside\b|similar|related|widget|notice|recommend")
 _SIGNATURE = on_first_use(r"(?:^|\s)(?:post|message-|user-?)?signature(?:\s|$)", re.I)
 _FILE_NAME = on_first_use(r".{1,120}\.(?:jpe?g|png|gif|webp|heic)|enter image description here", re.I)
 _STAMP = on_first_use(
@@ -201,7 +201,7 @@ def _unwrapped(draft: Draft, depth: int) -> Draft:
 def _forum_posts(page: Survey) -> list[Box]:
     """Few pages have a forum's classes, which one look at all the classes together shows."""
     classes = {box.classes for box in page.boxes}
-    may_have_some = any(map(" ".join(classes).__contains__, _FORUM_CLASSES))
+    may_have_some = not _FORUM_CLASSES.isdisjoint(" ".join(classes).split())
     marking = (
         {each for each in classes if not _FORUM_CLASSES.isdisjoint(each.split())} if may_have_some else ()
     )
@@ -236,13 +236,13 @@ def _not_aside(bodies: list[Box], page: Survey) -> list[Box]:
     """Forums use the markup of a post for signatures, notices and extracts of other threads too."""
     starts = [body.start for body in bodies]
     aside: set[int] = set()
-    for box in page.boxes:
+    names = {each for each in {box.classes for box in page.boxes} if _ASIDE.search(each.lower())}
+    for box in [box for box in page.boxes if box.tag == "aside" or box.classes in names]:
         inside = range(bisect_left(starts, box.start), bisect_left(starts, box.end))
         # What holds the first post is the page's frame, whatever its name, unless it holds few others.
         if not inside or (inside[0] == 0 and 2 * len(inside) >= len(bodies)):
             continue
-        is_around = box.end >= bodies[inside[-1]].end and box is not bodies[inside[0]]
-        if is_around and (box.tag == "aside" or _ASIDE.search(box.classes)):
+        if box.end >= bodies[inside[-1]].end and box is not bodies[inside[0]]:
             aside.update(inside)
     return [body for index, body in enumerate(bodies) if index not in aside] or bodies
 

@@ -17,6 +17,7 @@ from seekread.extract.html.walk.drafts import Draft
 _KINDS = {"heading": 0, "term": 7, "paragraph": 8, "row": 11, "code": 12, "caption": 13, "rule": 14}
 _ENDINGS = dict.fromkeys(".。।", 4) | dict.fromkeys('!?！？”"', 3) | {":": 2, ")": 1, "…": 5, "]": 5}
 _SIZES = bytes(int(12 * log2(1 + size)) for size in range(4096))
+_EVERY_BYTE = bytes(range(256))
 _COST_OF_A_BLOCK = 25
 _GROUP_FEATURES = (
     "substance",
@@ -27,6 +28,9 @@ _GROUP_FEATURES = (
     "names",
     "worst names",
     "repeats",
+)
+_OF_GROUP, _OF_PARENT, _OF_REGION = (
+    [f"{relation} {name}" for name in _GROUP_FEATURES] for relation in ("group", "parent", "region")
 )
 _SHORTEST_TITLE = 10
 _FULL_LENGTH = 250.0
@@ -114,7 +118,7 @@ class Features:
                 "most direct substance": 255 * most_direct // total,
             }
             rows.append(bytes(row.values()) + self._rows[index] + self._rows[group.parent])
-        names = [*row, *self._of_groups("group", "parent")]
+        names = [*row, *_OF_GROUP, *_OF_PARENT]
         return _columns(names, rows) | self._page_columns(len(rows))
 
     def block_columns(self, chances: Sequence[float]) -> Columns:
@@ -134,16 +138,13 @@ class Features:
             **neighbours,
             **self._opinion_columns(chances),
             **self._style_columns(),
-            **_columns(self._of_groups("group", "parent", "region"), [family[at] for at in groups.parents]),
+            **_columns(_OF_GROUP + _OF_PARENT + _OF_REGION, [family[at] for at in groups.parents]),
             "substance before": bytes([255 * before // total for before in self._substance_to[:-1]]),
             "blocks from the title": _distances(title, count) if title >= 0 else b"\xff" * count,
             **self._best_group_columns(chances),
             **self._stretch_columns(),
             **self._page_columns(count),
         }
-
-    def _of_groups(self, *relations: str) -> list[str]:
-        return [f"{relation} {name}" for relation in relations for name in _GROUP_FEATURES]
 
     def _page_columns(self, rows: int) -> Columns:
         return {f"page {name}": bytes([fact]) * rows for name, fact in self._page.items()}
@@ -288,7 +289,7 @@ class Features:
                 [draft.linked and 255 * draft.linked // (len(draft.text) + draft.linked) for draft in drafts]
             ),
             "pictured": bytes([draft.pictured and 2 * draft.pictured > len(draft.text) for draft in drafts]),
-            "ending": bytes([5 if text.endswith("...") else _ENDINGS.get(text[-1:], 0) for text in texts]),
+            "ending": bytes([5 if text[-3:] == "..." else _ENDINGS.get(text[-1:], 0) for text in texts]),
             "copies": bytes(copies),
             "heading words": bytes(under_heading),
             "own names": _odds(self._own_names),
@@ -361,7 +362,7 @@ def _best_stretch(substance: list[int]) -> tuple[int, int]:
 
 def _distances(origin: int, count: int) -> bytes:
     """How far each block is past this one, which has 64."""
-    return (bytes(origin) + bytes(range(256)))[64 : 64 + count].ljust(count, b"\xff")
+    return (bytes(origin) + _EVERY_BYTE)[64 : 64 + count].ljust(count, b"\xff")
 
 
 def _sums(keys: list[int], amounts: list[int]) -> dict[int, int]:

@@ -1,10 +1,9 @@
 """Small decision trees, run over every block of a page at once.
 
-A feature is a column of bytes, one a block. `bytes.translate` answers a question for a whole column, and
+A feature is a column of bytes, one a block. `bytes.translate` answers questions for a whole column, and
 again turns a tree's answers into its vote, so no loop in Python runs over both blocks and trees.
 """
 
-from functools import cache
 from math import tanh
 from zlib import adler32
 
@@ -12,7 +11,7 @@ from msgspec import Struct
 
 QUESTIONS = 8
 """A tree asks this many, so that its answers fit in one byte."""
-_BATCH = 2048
+_BATCH = 512
 
 Columns = dict[str, bytes]
 """Each feature by its name."""
@@ -37,41 +36,54 @@ class Trees(Struct, frozen=True):
     """At most 256, so that the sum fits in 16 bits."""
 
 
-@cache
-def _question(threshold: int, bit: int) -> bytes:
-    """The table that sets this bit for every value over the threshold."""
-    return bytes(threshold + 1).ljust(256, bytes([1 << bit]))
+def _question(threshold: int, bit: int) -> int:
+    """The table that sets this bit for every value over the threshold. As numbers, tables can be merged."""
+    return int.from_bytes(bytes([1 << bit]) * (255 - threshold))
 
 
 class Forest:
     def __init__(self, fitted: Trees) -> None:
         self._fitted = fitted
+        self._names = frozenset(fitted.features)
         self._votes = [tree.votes for tree in fitted.trees]
-        self._questions = [
-            (
-                [tree.features[bit] for tree in fitted.trees],
-                [_question(tree.thresholds[bit], bit) for tree in fitted.trees],
-            )
-            for bit in range(QUESTIONS)
-        ]
+        # One table answers up to eight questions about a feature, each in its own bit. A feature needs
+        # another for each further threshold that trees ask in the same bit.
+        tables: dict[tuple[int, int], int] = {}
+        keys: list[list[tuple[int, int]]] = []
+        for bit in range(QUESTIONS):
+            keys.append([])
+            turns: dict[int, dict[int, int]] = {}
+            for tree in fitted.trees:
+                feature, threshold = tree.features[bit], tree.thresholds[bit]
+                asked = turns.setdefault(feature, {})
+                keys[bit].append(key := (feature, asked.setdefault(threshold, len(asked))))
+                tables[key] = tables.get(key, 0) | _question(threshold, bit)
+        self._features = [fitted.features[feature] for feature, _ in tables]
+        self._tables = [table.to_bytes(256) for table in tables.values()]
+        places = {key: place for place, key in enumerate(tables)}
+        ones = int.from_bytes(b"\1" * (_BATCH * len(fitted.trees)))
+        self._bits = [([places[key] for key in keys[bit]], ones << bit) for bit in range(QUESTIONS)]
+        """For each bit: which table answers it for each tree, and a mask that leaves only that bit."""
 
     def chances(self, named: Columns) -> list[float]:
-        if unmatched := named.keys() ^ self._fitted.features:
-            raise ValueError(f"The weights were fitted on other features: {', '.join(sorted(unmatched))}.")
-        columns = [named[name] for name in self._fitted.features]
-        base, step = self._fitted.base, self._fitted.step
+        if named.keys() != self._names:
+            unmatched = sorted(named.keys() ^ self._names)
+            raise ValueError(f"The weights were fitted on other features: {', '.join(unmatched)}.")
+        answered = list(map(bytes.translate, [named[name] for name in self._features], self._tables))
+        base, step, rows = self._fitted.base, self._fitted.step, len(answered[0])
         return [
             0.5 + 0.5 * tanh((base + step * total) * 0.5)
-            for start in range(0, len(columns[0]), _BATCH)
-            for total in self._totals([column[start : start + _BATCH] for column in columns])
+            for start in range(0, rows, _BATCH)
+            for total in self._totals(
+                answered if rows <= _BATCH else [each[start : start + _BATCH] for each in answered]
+            )
         ]
 
-    def _totals(self, columns: list[bytes]) -> list[int]:
-        rows = len(columns[0])
+    def _totals(self, answered: list[bytes]) -> list[int]:
+        rows = len(answered[0])
         bits = 0
-        for features, tables in self._questions:
-            asked = map(columns.__getitem__, features)
-            bits |= int.from_bytes(b"".join(map(bytes.translate, asked, tables)), "little")
+        for places, mask in self._bits:
+            bits |= int.from_bytes(b"".join([answered[at] for at in places]), "little") & mask
         answers = bits.to_bytes(rows * len(self._votes), "little")
         votes = b"".join(
             [

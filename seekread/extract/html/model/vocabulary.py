@@ -1,7 +1,6 @@
 """What the names of elements, and the words of short blocks, say about being content."""
 
 import re
-from functools import cache
 from math import sqrt
 
 from seekread.extract.html.walk.drafts import Box
@@ -37,15 +36,14 @@ class Vocabulary:
         self._tags = {name[1:-1]: weight for name, weight in names.items() if name.startswith("<")}
 
     def weigh_boxes(self, boxes: list[Box]) -> list[float]:
-        of_tag, of_naming = self._tags.get, cache(self._weigh_naming)
+        of_tag, weigh = self._tags.get, self._weigh_naming
+        of_classes = {classes: weigh(classes) for classes in {box.classes for box in boxes}}
         return [
             of_tag(box.tag, 0.0)
-            + of_naming(box.classes)
-            + (
-                of_naming(box.id) + of_naming(box.role) + of_naming(box.itemprop)
-                if box.id or box.role or box.itemprop
-                else 0.0
-            )
+            + of_classes[box.classes]
+            + (weigh(box.id) if box.id else 0.0)
+            + (weigh(box.role) if box.role else 0.0)
+            + (weigh(box.itemprop) if box.itemprop else 0.0)
             for box in boxes
         ]
 

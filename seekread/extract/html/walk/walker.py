@@ -1,6 +1,5 @@
 """The one walk over a page: no recursion, and time in step with the page's size."""
 
-from functools import cache
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -71,7 +70,8 @@ def walk(tree: LexborHTMLParser, *, skip_menus: bool = False, reveal: LexborNode
 
 def _walk(writer: Writer, body: LexborNode) -> None:
     """Much of the time for a page is spent here, so the usual element costs it no call in Python."""
-    runs, drafts, by_class = writer.runs, writer.drafts, cache(_by_class)
+    runs, drafts = writer.runs, writer.drafts
+    plain_classes = {""}
     enter_box, leave_box = Writer.enter_box, Writer.leave_box
     # By number, since the parser spells a tag anew each time that it is asked.
     by_number: dict[int, tuple[str, Enter | None]] = {}
@@ -95,8 +95,11 @@ def _walk(writer: Writer, body: LexborNode) -> None:
                 by_number[node.tag_id] = tag, enter
             if enter is not None:
                 attributes = node.attributes
-                if classes := attributes.get("class") or "":
-                    enter = by_class(classes) or enter
+                if (classes := attributes.get("class") or "") not in plain_classes:
+                    if by_class := _by_class(classes):
+                        enter = by_class
+                    else:
+                        plain_classes.add(classes)
                 if len(attributes) > (1 if classes else 0) and not _IS_PLAIN(attributes):
                     exit_ = _enter_with_care(writer, enter, node, tag, attributes)
                 elif enter is enter_box and not runs and not writer.in_row:
