@@ -1,7 +1,7 @@
 """The process that turns bytes into Documents, and the frames in which it is spoken to.
 
-It sends an empty frame when it is ready. A job is two frames: the Job, then the body. The answer is an
-empty frame on receipt, any number of Blocks, and one of Done, Moved or Failed.
+It sends an empty frame when it is ready. It is sent a JobBatch, and then each job's body. It answers with an
+empty frame on receipt and then, for each job, any number of Blocks and one of Done, Moved or Failed.
 """
 
 import faulthandler
@@ -24,8 +24,12 @@ _WORKING_MEMORY = 8 * 1024**2
 
 class Job(Struct, frozen=True):
     source: Source
-    """Without its body."""
     view: View
+
+
+class JobBatch(Struct, frozen=True):
+    jobs: list[Job]
+    """Without their bodies."""
     seconds: float
 
 
@@ -75,23 +79,27 @@ def _serve(receive: child.Receive, send: child.Send) -> None:
     bytes(_WORKING_MEMORY)
 
     def answers(job: Job, body: bytes) -> Iterator[Answer]:
-        # Native code can hold the listener up. This watchdog needs no Python to run.
-        faulthandler.dump_traceback_later(job.seconds + 1, exit=True)
         try:
             document = extract(replace(job.source, body=body), job.view)
         except Refresh as refresh:
             return iter([Moved(refresh.url)])
         except Exception as error:
             return iter([_failure(error)])
-        finally:
-            faulthandler.cancel_dump_traceback_later()
         return _in_parts(document)
+
+    def frames_for(batch: JobBatch) -> list[bytes]:
+        bodies = [receive() for _ in batch.jobs]
+        # Native code can hold the listener up. This watchdog needs no Python to run.
+        faulthandler.dump_traceback_later(batch.seconds + 1, exit=True)
+        frames = [msgpack.encode(answer) for each in map(answers, batch.jobs, bodies) for answer in each]
+        faulthandler.cancel_dump_traceback_later()
+        return frames
 
     send(b"")
     while True:
-        job = msgpack.decode(receive(), type=Job)
+        batch = msgpack.decode(receive(), type=JobBatch)
         send(b"")
-        send(*map(msgpack.encode, answers(job, receive())))
+        send(*frames_for(batch))
 
 
 def _in_parts(document: Document) -> Iterator[Answer]:

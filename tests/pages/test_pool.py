@@ -14,6 +14,16 @@ from seekread.extract.pool import Pool
 SMALL = Source("", b"High water is at noon.")
 # The parser's time grows with the square of the depth: minutes, here.
 ENDLESS = Source("", b"<html>" + b"<div>" * 1_000_000 + b"deep")
+SLOW = Source("", b"<html>" + b"<div>" * 200_000 + b"deep")  # and small enough to share a batch
+ODD = 19
+FRAGILE = """
+import os
+from seekread.extract import dispatch, worker
+
+extract = dispatch.extract
+dispatch.extract = lambda source, view: os._exit(1) if source.body == b"Fatal." else extract(source, view)
+worker.main()
+"""
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
 
@@ -80,6 +90,69 @@ async def test_a_slow_page_does_not_hold_up_another(pool):
     slow = asyncio.create_task(pool.extract(ENDLESS, "main"))
     assert await asyncio.create_task(works(pool))
     assert slow.cancel()
+
+
+@pytest.fixture
+def batches(monkeypatch):
+    """The bodies in each batch that a worker was given. There are two workers on any machine."""
+    given, extract = [], pool_module._Worker.extract
+
+    def record(worker, jobs):
+        given.append([job.source.body for job in jobs])
+        return extract(worker, jobs)
+
+    monkeypatch.setattr(pool_module._Worker, "extract", record)
+    monkeypatch.setattr(pool_module, "cores", lambda: 2)
+    return given
+
+
+def crowd(pool, odd_one):
+    """Thirty pages at once, of which the twentieth is the odd one."""
+    sources = [odd_one if number == ODD else Source("", b"Page %d." % number) for number in range(30)]
+    return [asyncio.create_task(pool.extract(source, "main")) for source in sources]
+
+
+async def odd_outcome(tasks, batches, odd_one, *, is_shared=True):
+    """Every other page must have its own text."""
+    outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+    odd = outcomes.pop(ODD)
+    assert [each.blocks[0].text for each in outcomes] == [f"Page {n}." for n in range(30) if n != ODD]
+    assert (len(next(batch for batch in batches if odd_one.body in batch)) > 1) == is_shared
+    return odd
+
+
+async def test_in_a_crowd_pages_share_a_worker_and_each_has_its_own_outcome(batches, pool):
+    blank = Source("", b" ")
+    assert (await odd_outcome(crowd(pool, blank), batches, blank)).problem == "empty"
+    assert sum(map(len, batches)) == 30
+
+
+async def test_a_pdf_keeps_its_own_deadline_in_a_crowd(batches, pool):
+    broken = Source("", b"%PDF-1.4 and no more")
+    assert isinstance(await odd_outcome(crowd(pool, broken), batches, broken, is_shared=False), PageError)
+
+
+async def test_a_page_past_its_deadline_takes_no_other_with_it(batches, pool, monkeypatch):
+    monkeypatch.setattr(pool_module, "SECONDS", 2)
+    assert (await odd_outcome(crowd(pool, SLOW), batches, SLOW)).problem == "too_slow"
+
+
+async def test_a_page_that_crashes_its_worker_takes_no_other_with_it(batches, pool, monkeypatch):
+    fatal = Source("", b"Fatal.")
+    monkeypatch.setattr(pool_module, "COMMAND", (sys.executable, "-c", FRAGILE))
+    assert "crashed the process" in str(await odd_outcome(crowd(pool, fatal), batches, fatal))
+
+
+@pytest.mark.parametrize("is_under_way", [False, True])
+async def test_cancelling_one_page_of_a_crowd_loses_no_other(is_under_way, batches, pool):
+    tasks = crowd(pool, SLOW)
+    await asyncio.sleep(0)
+    while is_under_way and not any(SLOW.body in batch for batch in batches):
+        await asyncio.wait(tasks, timeout=0.01)
+    tasks.pop(ODD).cancel()
+    texts = [document.blocks[0].text for document in await asyncio.gather(*tasks)]
+    assert texts == [f"Page {number}." for number in range(30) if number != ODD]
+    assert sum(SLOW.body in batch for batch in batches) == is_under_way
 
 
 @pytest.mark.parametrize(
