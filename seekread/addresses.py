@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
@@ -91,6 +92,7 @@ def url_of(path: Path) -> str:
         raise UsageError(f"“{path}” is not a valid path.") from None
 
 
+@lru_cache(64)  # reading one file asks several times
 def path_of(url: str) -> Path:
     """The path in a file URL. Only Windows has paths on other hosts."""
     try:

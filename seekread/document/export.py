@@ -33,10 +33,10 @@ def to_text(blocks: Iterable[Block]) -> str:
     for block in blocks:
         if not block.text:
             continue
-        text = marked_text(block)
+        text = marked_text(block) if block.spans else block.text
         if block.kind == "row":
             text = text.replace("\n", " ")
-        elif block.kind != "code" and (depth := block.within.count(ITEM)):
+        elif block.within and block.kind != "code" and (depth := block.within.count(ITEM)):
             lead = "  " * (depth - 1) + f"{block.marker or ' '} "
             text = lead + text.replace("\n", "\n" + " " * len(lead))
         parts += "\n" if block.kind == "row" and not block.first_row else "\n\n", text

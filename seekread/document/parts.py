@@ -24,10 +24,9 @@ def part_of(block: Block, start: int, end: int) -> Block:
 
 def marked_text(block: Block, start: int = 0, end: int | None = None) -> str:
     """The text, or this part of it, for a place that has no styles: `is ~~not~~ approved`."""
-    end = len(block.text) if end is None else end
-    if not (block.spans and any(span.kind == "strike" for span in block.spans)):
+    if not block.spans or "strike" not in [span.kind for span in block.spans]:
         return block.text[start:end]
-    part = part_of(block, start, end)
+    part = part_of(block, start, len(block.text) if end is None else end)
     pieces, position = list[str](), 0
     for span in struck(part.text, part.spans):
         pieces += part.text[position : span.start], part.text[span.start : span.end]

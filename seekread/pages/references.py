@@ -49,7 +49,7 @@ class References:
                 await self._pages.until_saved(page)
             if page.address:
                 name, evidence = await self._library.run(_evidence, page, inherited)
-        return _work(page, name, evidence)
+        return work_of(page, name, evidence)
 
     async def look_up(self, page: Page) -> Work:
         """Ask the DOI's registration agency, which learns what is being read."""
@@ -70,7 +70,7 @@ class References:
             work.name,
             lambda old: replace(old.with_document(page.document), looked_up=found),
         )
-        return _work(page, work.name, evidence)
+        return work_of(page, work.name, evidence)
 
     async def correct(self, name: str, field: str, typed: str) -> None:
         """The value outlasts whatever is later read from the page or looked up."""
@@ -95,7 +95,7 @@ class References:
         }
         for quote in quotes:
             alike.setdefault(identities[quote.work_name], []).append(quote)
-        found = {identity: _work_of(same, known) for identity, same in alike.items()}
+        found = {identity: _quoted_work(same, known) for identity, same in alike.items()}
         if keyed:
             keys = await self._keys(
                 [({quote.work_name for quote in alike[each]}, found[each]) for each in found]
@@ -157,14 +157,15 @@ def _evidence(db: Connection, page: Page, inherited: Reference) -> tuple[str, Ev
     )
 
 
-def _work_of(quotes: Sequence[Quote], known: dict[str, Evidence]) -> Work:
+def _quoted_work(quotes: Sequence[Quote], known: dict[str, Evidence]) -> Work:
     names = list(dict.fromkeys(quote.work_name for quote in quotes))
     reference = works.pooled([known[name] for name in names]).reference
     accessed = max(day_of(quote.retrieved) for quote in quotes)
     return Work(reference, without_credentials(quotes[0].url), accessed, name=names[0])
 
 
-def _work(page: Page, name: str, evidence: Evidence) -> Work:
-    reference = evidence.with_document(page.document).reference
-    work = Work(reference, lasting_address(page), day_of(page.retrieved), name=name)
+def work_of(page: Page, name: str = "", evidence: Evidence | None = None) -> Work:
+    """By what the page says of itself, and any evidence that the library keeps under the name."""
+    reference = (evidence or Evidence()).with_document(page.document).reference
+    work = Work(reference, lasting_address(page), day_of(page.retrieved), name=name or page.address)
     return replace(work, key=bibtex.new_key(work))

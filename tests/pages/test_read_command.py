@@ -3,11 +3,12 @@ import os
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
 from tests.pages.sample import article
-from tests.support.machine import SEEKREAD, run_seekread
+from tests.support.machine import SEEKREAD, require, run_seekread
 from tests.support.server import Send
 
 
@@ -50,6 +51,38 @@ def test_targets_are_fetched_together_and_printed_in_order_whatever_fails(server
     assert finished.returncode == 1
     assert "hunter2" not in finished.stdout + finished.stderr
     assert not home.exists()
+
+
+def test_a_page_is_printed_while_the_next_is_still_on_its_way(server):
+    printed = threading.Event()
+    late = server.on("/late", lambda request: article() if printed.wait(30) else Send("", 404))
+    command = [*SEEKREAD, "read", server.on("/", article()), late, "--format", "json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        first = process.stdout.readline()
+        printed.set()
+        assert [json.loads(line)["title"] for line in (first, *process.stdout)] == ["Tides", "Tides"]
+
+
+def test_many_files_and_the_messages_among_them_come_in_order(tmp_path):
+    names, missing = [f"./{number}.txt" for number in range(120)], ("./7.txt", "./64.txt")
+    for name in set(names).difference(missing):
+        (tmp_path / name).write_text(f"This is {name}.")
+    command = [*SEEKREAD, "read", *names, "--format", "text", "--private"]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, cwd=tmp_path)
+    lines = [line for line in done.stdout.splitlines() if line.startswith(("This is", "seekread:"))]
+    assert [line.partition(": There is no file")[0] for line in lines] == [
+        f"seekread: {name}" if name in missing else f"This is {name}." for name in names
+    ]
+    assert done.returncode == 1
+
+
+@pytest.mark.parametrize("copies", [1, 80])
+def test_pages_that_cannot_be_written_are_a_failure(copies, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("High water.")
+    with Path(require("/dev/full")).open("wb") as full:
+        done = subprocess.run([*SEEKREAD, "read", *[notes] * copies], stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 1
+    assert done.stderr == b"seekread: The output is incomplete: No space left on device.\n"
 
 
 def test_what_was_read_is_in_history(server):
