@@ -99,9 +99,10 @@ def has_token(url: str) -> bool:
     return any(_is_secret(*parameter) for parameter in _PARAMETER.findall(url))
 
 
-def has_digest(url: str) -> bool:
-    """Whether a token's digest stands in its place."""
-    return f"={_HIDDEN}" in url
+def lasting_parts(url: str) -> tuple[str, str]:
+    """Two pieces that an address also had with its tokens: all before its parameters, and one of those."""
+    start, *parameters = re.split("[?&;]", url.partition("#")[0])
+    return start, next((each for each in parameters if f"={_HIDDEN}" not in each), "")
 
 
 def without_tokens(url: str, *, told_apart: bool = False) -> str:

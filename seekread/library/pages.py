@@ -10,11 +10,11 @@ from typing import Any, Literal, TypeVar
 
 from msgspec import DecodeError, Struct, msgpack
 
-from seekread.addresses import app_route, name_of, saved_key
+from seekread.addresses import app_route, is_web, name_of, saved_key
 from seekread.document.model import Document, Page, Source
 from seekread.library import projects
 from seekread.library.database import moment_of, writes
-from seekread.secrets import has_digest
+from seekread.secrets import lasting_parts
 
 T = TypeVar("T")
 State = Literal["saved", "earlier", "unaccepted"]
@@ -64,10 +64,13 @@ def address_for(db: Connection, address: str) -> str | None:
         " ORDER BY address = :address DESC, address_key = :key DESC, url = :address DESC, retrieved DESC",
         {"address": address, "key": saved_key(address)},
     ).fetchall()
-    if not rows and has_digest(address):
-        # 0.1.0 saved a page under its token, which is never printed.
-        start = address.partition("?")[0]
-        alike = db.execute("SELECT address FROM pages WHERE address BETWEEN ? AND ?", (start, f"{start}@"))
+    if not rows and is_web(address):
+        # 0.1.0 saved a page under its token, which is never printed. `;` and `?` lie between the bounds.
+        start, parameter = lasting_parts(address)
+        alike = db.execute(
+            "SELECT address FROM pages WHERE address BETWEEN ? AND ? AND instr(address, ?)",
+            (f"{start};", f"{start}@", parameter),
+        )
         rows = [(each,) for (each,) in alike if name_of(each) == address]
     return next((name for (name,) in rows if app_route(name) == app_route(address)), None)
 

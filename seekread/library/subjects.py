@@ -13,7 +13,7 @@ from seekread.addresses import app_route, covers, host_of, is_file, is_web, page
 from seekread.library.terms import names_query
 from seekread.query.outcome import Outcome
 from seekread.query.targets import could_be_url, locate
-from seekread.secrets import has_digest, without_tokens
+from seekread.secrets import lasting_parts, without_tokens
 from seekread_providers.errors import UsageError
 
 # The Wayback Machine names a copy by its time and then the page's own address.
@@ -78,9 +78,7 @@ class Scope:
         self.urls = [*pages, *names["path"]]
         self._keys = set(map(page_key, self.urls))
         # 0.1.0 saved a page under the token itself, so only the start of its key is known.
-        self._with_digests = tuple(
-            {f"{saved_key(url).partition('?')[0]}?" for url in pages if has_digest(url)}
-        )
+        self._with_tokens = tuple({saved_key(lasting_parts(url)[0]) for url in pages})
 
     @property
     def bare_sites(self) -> list[str]:
@@ -96,7 +94,7 @@ class Scope:
         return any(
             (key := saved_key(url)) in self._keys
             or page_key(url) in self._keys
-            or (key.startswith(self._with_digests) and page_key(addresses.name_of(url)) in self._keys)
+            or (key.startswith(self._with_tokens) and page_key(addresses.name_of(url)) in self._keys)
             or self._has_host(host_of(url))
             or (is_file(url) and key.startswith(self._folders))
             for url in _with_originals(urls)
@@ -109,7 +107,7 @@ class Scope:
         """An SQL condition on these columns of keys, and its values. It holds wherever `has_page` may."""
         tests = [
             *(("{} = ?", key) for key in set(map(saved_key, self.urls))),
-            *(("instr({}, ?)", part) for part in (*self.bare_sites, *self._folders, *self._with_digests)),
+            *(("instr({}, ?)", part) for part in (*self.bare_sites, *self._folders, *self._with_tokens)),
             ("{} GLOB ?", _ARCHIVED_GLOB),
         ]
         pairs = [(test.format(column), value) for column in columns for test, value in tests]

@@ -108,10 +108,21 @@ async def test_such_a_page_is_found_and_read_without_its_token_being_shown():
         assert SECRET not in user.screen
 
 
-async def test_such_a_page_is_read_and_forgotten_by_the_address_that_is_printed():
+@pytest.mark.parametrize(
+    ("fields", "other"),
+    [
+        (f"?id=4&token={SECRET}", f"?id=4&token={SECRET}2"),
+        (f"?token={SECRET}", f"?token={SECRET}2"),
+        (f"?Expires=1700000000&Signature={SECRET}", f"?id=5&Expires=1700000000&Signature={SECRET}"),
+        (f"?access_token={SECRET}&id=4", f"?access_token={SECRET}&id=45"),
+        (f"/?sig={SECRET}", f"/c?sig={SECRET}"),
+        (f";jsessionid={SECRET}?id=4", f"b;jsessionid={SECRET}?id=4"),
+    ],
+)
+async def test_such_a_page_is_read_and_forgotten_by_the_address_that_is_printed(fields, other):
     async with Core() as core:
-        await core.library.run(save, f"https://example.org/b?id=4&token={SECRET}", "Kettles are copper.")
-        await core.library.run(save, f"https://example.org/b?id=4&token={SECRET}2", "Pans are iron.")
+        await core.library.run(save, f"https://example.org/b{fields}", "Kettles are copper.")
+        await core.library.run(save, f"https://example.org/b{other}", "Pans are iron.")
     [result] = json.loads(run_seekread("search", "kettles !lib", "--json").stdout)["results"]
 
     for format in ("markdown", "json"):
