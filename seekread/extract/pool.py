@@ -15,6 +15,8 @@ from seekread.processes.parent import PIPE_CLOSED, WorkerProcess, command_for
 
 SECONDS = 10.0
 PDF_SECONDS = 60.0
+SHARED_SECONDS = 1.0
+"""For a batch of several jobs. It is short, since each of them is then done again by itself."""
 START_SECONDS = 30.0
 PATIENCE = 0.05
 """How long a job waits for a busy worker before another is started."""
@@ -38,7 +40,8 @@ class _Unreachable(Exception):
 
 class _Worker(WorkerProcess):
     async def extract(self, jobs: list[Job]) -> list[Outcome]:
-        seconds = PDF_SECONDS if may_be_pdf(jobs[0].source.body) else SECONDS
+        own_seconds = PDF_SECONDS if may_be_pdf(jobs[0].source.body) else SECONDS
+        seconds = own_seconds if len(jobs) == 1 else SHARED_SECONDS
         try:
             async with asyncio.timeout(seconds):
                 await self._hand_over(jobs, seconds)
@@ -66,7 +69,7 @@ class _Worker(WorkerProcess):
 
 
 def _may_join(job: Job, others: list[Job]) -> bool:
-    """A batch has the deadline of one page, and fits in a worker's pipe."""
+    """A batch must be quick to do, and fit in a worker's pipe."""
     size = sum([len(each.source.body) for each in (job, *others)])
     return len(others) < _LARGEST_BATCH and size < WRITE_BYTES and not may_be_pdf(job.source.body)
 

@@ -103,6 +103,7 @@ def batches(monkeypatch):
 
     monkeypatch.setattr(pool_module._Worker, "extract", record)
     monkeypatch.setattr(pool_module, "cores", lambda: 2)
+    monkeypatch.setattr(pool_module, "SHARED_SECONDS", 60)  # however busy the machine
     return given
 
 
@@ -124,16 +125,29 @@ async def odd_outcome(tasks, batches, odd_one, *, is_shared=True):
 async def test_in_a_crowd_pages_share_a_worker_and_each_has_its_own_outcome(batches, pool):
     blank = Source("", b" ")
     assert (await odd_outcome(crowd(pool, blank), batches, blank)).problem == "empty"
-    assert sum(map(len, batches)) == 30
+    assert (sum(map(len, batches)), max(map(len, batches))) == (30, 8)
 
 
-async def test_a_pdf_keeps_its_own_deadline_in_a_crowd(batches, pool):
+async def test_a_large_page_shares_no_batch(batches, pool):
+    large = Source("", b"Tide. " * 200_000)
+    assert (await odd_outcome(crowd(pool, large), batches, large, is_shared=False)).blocks
+
+
+async def test_pages_that_are_too_slow_together_are_each_read_in_their_own_time(batches, pool, monkeypatch):
+    monkeypatch.setattr(pool_module, "SHARED_SECONDS", 0)
+    usual = Source("", b"Usual.")
+    assert (await odd_outcome(crowd(pool, usual), batches, usual)).blocks[0].text == "Usual."
+    assert [usual.body] in batches
+
+
+async def test_a_pdf_shares_no_batch(batches, pool):
     broken = Source("", b"%PDF-1.4 and no more")
     assert isinstance(await odd_outcome(crowd(pool, broken), batches, broken, is_shared=False), PageError)
 
 
 async def test_a_page_past_its_deadline_takes_no_other_with_it(batches, pool, monkeypatch):
     monkeypatch.setattr(pool_module, "SECONDS", 2)
+    monkeypatch.setattr(pool_module, "SHARED_SECONDS", 0.5)
     assert (await odd_outcome(crowd(pool, SLOW), batches, SLOW)).problem == "too_slow"
 
 
