@@ -15,6 +15,9 @@ def main() -> None:
 
     # If it was closed, as by `>&-`, it becomes a stream that refuses every write.
     sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    # Under PYTHONUNBUFFERED, the rest of a write that Ctrl+Z cuts short would be dropped.
+    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", buffering=1, closefd=False)
     # Pages hold every script, whatever the locale or the Windows code page.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
