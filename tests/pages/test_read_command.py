@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -83,6 +84,32 @@ def test_pages_that_cannot_be_written_are_a_failure(copies, tmp_path):
         done = subprocess.run([*SEEKREAD, "read", *[notes] * copies], stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 1
     assert done.stderr == b"seekread: The output is incomplete: No space left on device.\n"
+
+
+def test_a_reader_that_leaves_ends_the_command_before_the_next_page_comes(server):
+    ended = threading.Event()
+    late = server.on("/late", lambda request: (ended.wait(60), article())[1])
+    command = [*SEEKREAD, "read", server.on("/", article()), late]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+        try:
+            assert process.wait(20) == 0
+        finally:
+            ended.set()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs job control")
+def test_being_stopped_in_the_middle_of_a_write_loses_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    text = b"\n\n".join(b"Paragraph %d of the tide tables." % number for number in range(10_000)) + b"\n"
+    (tmp_path / "long.txt").write_bytes(text)
+    command = [*SEEKREAD, "read", tmp_path / "long.txt", "--format", "text", "--private"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        start = process.stdout.read(1)
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        process.send_signal(signal.SIGCONT)
+        assert len(start + process.stdout.read()) == len(text)
 
 
 def test_what_was_read_is_in_history(server):

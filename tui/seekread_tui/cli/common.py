@@ -127,10 +127,7 @@ def tell(message: str) -> None:
 
 
 def print_json(value: object) -> None:
-    click.echo(json_line(value), nl=False)
-
-
-def json_line(value: object) -> bytes:
+    """One line of JSON."""
     import msgspec
 
-    return msgspec.json.encode(value) + b"\n"
+    click.echo(msgspec.json.encode(value))

@@ -14,7 +14,7 @@ import click
 from seekread_providers.errors import SeekreadError, UsageError
 from seekread_tui.cli import passages
 from seekread_tui.cli.common import command
-from seekread_tui.cli.page_printer import PagePrinter, Printable
+from seekread_tui.cli.page_printer import PagePrinter
 from seekread_tui.cli.progress import draw
 
 if TYPE_CHECKING:
@@ -134,7 +134,8 @@ async def read(
     outcomes = core.pages.read_many([target for _, target in targets], asker="user", view=view, via=via)
     loading = asyncio.create_task(_load_markdown(core)) if format == "markdown" else None
     try:
-        async with printer, aclosing(outcomes):
+        printer.show_progress()
+        async with aclosing(outcomes):
             async for found in outcomes:
                 outcome = await _accepted(core, found) if accept else found
                 best = work = revision = None
@@ -145,10 +146,12 @@ async def read(
                     revision = await core.revisions.of(outcome) if changes else None
                     if format == "json" or look_up:
                         outcome, work = await _identified(core, outcome, look_up=look_up)
-                await printer.print(Printable(next(names), outcome, best, work, revision))
+                # Off the loop: behind a pager that is not reading, the other pages' deadlines would run out.
+                await asyncio.to_thread(printer.print, next(names), outcome, best, work, revision)
     finally:
         if loading:
             loading.cancel()
+        draw()
     if query:
         passages.tell_of_fallback(core)
     return printer.status
