@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -29,6 +29,7 @@ from seekread.pages.guard import Guard, Permit
 from seekread.pages.recognition import Recogniser
 from seekread.query import identifiers
 from seekread.secrets import has_token
+from seekread.tasks import Errands
 from seekread_providers.errors import UsageError
 
 if TYPE_CHECKING:
@@ -95,6 +96,7 @@ class Live:
         self.extracting = asyncio.Event()
         """Set once a first page has gone to the workers."""
         self._fetcher = Fetcher(guard)
+        self._file_reads = Errands()
 
     async def get(self, wanted: PageRequest) -> Fetched:
         """The page, or Unchanged where the saved copy is current."""
@@ -112,7 +114,7 @@ class Live:
         state, fragment, asked = None, "", wanted.url
         for _ in range(MAX_REDIRECTS + 1):
             if is_file(wanted.url):
-                source, found = await asyncio.to_thread(_from_file, wanted)
+                source, found = await self._file_reads.run(partial(_from_file, wanted))
                 state = state or found
             else:
                 source = await self._from_web(wanted)

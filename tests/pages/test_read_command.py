@@ -86,6 +86,22 @@ def test_pages_that_cannot_be_written_are_a_failure(copies, tmp_path):
     assert done.stderr == b"seekread: The output is incomplete: No space left on device.\n"
 
 
+def test_fetching_goes_on_behind_a_reader_that_has_paused(server, tmp_path):
+    paused, followed = threading.Event(), threading.Event()
+    moved = server.on("/moved", lambda request: (followed.set(), article())[1])
+    late = server.on(
+        "/late", lambda request: (paused.wait(60), Send("", 302, headers={"Location": moved}))[1]
+    )
+    (tmp_path / "long.txt").write_text("More than a pipe holds.\n\n" * 20_000)
+    command = [*SEEKREAD, "read", tmp_path / "long.txt", late, "--format", "json", "--private"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        start = process.stdout.read(1)
+        paused.set()
+        went_on = followed.wait(30)
+        first, second = map(json.loads, (start + process.stdout.read()).splitlines())
+    assert (went_on, first["text"].count("pipe"), second["title"]) == (True, 20_000, "Tides")
+
+
 def test_a_reader_that_leaves_ends_the_command_before_the_next_page_comes(server):
     ended = threading.Event()
     late = server.on("/late", lambda request: (ended.wait(60), article())[1])

@@ -127,7 +127,10 @@ def tell(message: str) -> None:
 
 
 def print_json(value: object) -> None:
-    """One line of JSON."""
+    click.echo(json_line(value), nl=False)
+
+
+def json_line(value: object) -> bytes:
     import msgspec
 
-    click.echo(msgspec.json.encode(value))
+    return msgspec.json.encode(value) + b"\n"

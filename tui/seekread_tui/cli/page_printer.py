@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 from typing import TYPE_CHECKING
 
-import click
-
 from seekread_providers.errors import SeekreadError, UsageError
 from seekread_providers.text import clean, one_line
-from seekread_tui.cli import passages
-from seekread_tui.cli.common import BAD_USAGE, FAILED, print_json, tell
-from seekread_tui.cli.progress import draw
+from seekread_tui.cli import output, passages
+from seekread_tui.cli.common import BAD_USAGE, FAILED, json_line
 
 if TYPE_CHECKING:
     from seekread.document.model import Page
@@ -34,7 +32,7 @@ class PagePrinter:
         """The fields that this run's options add, as a target that failed has them."""
         self._gap = ""
 
-    def print(
+    async def print(
         self,
         target: str,
         outcome: Page | SeekreadError,
@@ -42,32 +40,29 @@ class PagePrinter:
         work: Work | None,
         revision: Revision | None,
     ) -> None:
-        from seekread.addresses import without_credentials
-
-        if not os.path.lexists(target):
-            target = without_credentials(target)
-        draw()
+        target = _as_shown(target)
+        await output.draw()
         if isinstance(outcome, SeekreadError):
-            self._failure(target, outcome)
+            await self._failure(target, outcome)
         else:
-            self._page(target, outcome, best, work, revision)
+            await self._page(target, outcome, best, work, revision)
         self._done += 1
-        self.show_progress()
+        await self.show_progress()
 
-    def show_progress(self) -> None:
+    async def show_progress(self) -> None:
         if self._done < self._total:
             count = f" {self._done + 1} of {self._total}" if self._total > 1 else ""
-            draw(f"Reading{count}…")
+            await output.draw(f"Reading{count}…")
 
-    def _failure(self, target: str, error: SeekreadError) -> None:
+    async def _failure(self, target: str, error: SeekreadError) -> None:
         from seekread.pages import offers
 
         self.status = BAD_USAGE if self._total == 1 and isinstance(error, UsageError) else FAILED
-        self._tell(target, offers.with_next_step(error, target, self._via))
+        await self._tell(target, offers.with_next_step(error, target, self._via))
         if self._format == "json":
-            print_json(_record(target) | self._blanks | {"error": str(error)})
+            await output.write(json_line(_record(target) | self._blanks | {"error": str(error)}))
 
-    def _page(
+    async def _page(
         self, target: str, page: Page, best: BestPassages | None, work: Work | None, revision: Revision | None
     ) -> None:
         from seekread.addresses import without_credentials
@@ -80,7 +75,7 @@ class PagePrinter:
             document = best.document
         accepting = "With --accept, this becomes the saved page." if page.unaccepted else ""
         for remark in filter(None, (page.warning, accepting, offers.full_text_of(page.document))):
-            self._tell(target, remark)
+            await self._tell(target, remark)
         if self._format == "json":
             facts = {
                 "url": without_credentials(document.url) or None,
@@ -93,29 +88,33 @@ class PagePrinter:
                 "via": page.via or None,
                 "reference": work and csl.to_item(work),
             }
-            print_json(
-                _record(target)
-                | facts
-                | (passages.to_json(best) if best else {})
-                | (revision.to_json() if revision else {})
-            )
+            extras = (passages.to_json(best) if best else {}) | (revision.to_json() if revision else {})
+            await output.write(json_line(_record(target) | facts | extras))
         elif revision and not revision.comparison.changes:
-            self._tell(target, str(revision))
+            await self._tell(target, str(revision))
         elif self._format == "markdown":
-            self._write(export.to_markdown(document))
+            await self._write(await asyncio.to_thread(export.to_markdown, document))
         else:
             heading = f"==> {one_line(target)} <==\n" if self._total > 1 else ""
-            self._write(f"{heading}{export.to_text(document.blocks)}\n")
+            await self._write(f"{heading}{export.to_text(document.blocks)}\n")
             for note in document.notes:
-                self._tell(target, note)
+                await self._tell(target, note)
 
-    def _write(self, text: str) -> None:
+    async def _write(self, text: str) -> None:
         # As bytes, so that it is UTF-8 whatever the locale.
-        click.echo(f"{self._gap}{text}".encode(), nl=False)
+        await output.write(f"{self._gap}{text}".encode())
         self._gap = "\n"
 
-    def _tell(self, target: str, message: str) -> None:
-        tell(f"{one_line(target)}: {message}" if self._total > 1 else message)
+    async def _tell(self, target: str, message: str) -> None:
+        await output.tell(f"{one_line(target)}: {message}" if self._total > 1 else message)
+
+
+def _as_shown(target: str) -> str:
+    """A file may be named like an address with a password."""
+    from seekread.addresses import without_credentials
+
+    shown = without_credentials(target)
+    return target if shown != target and os.path.lexists(target) else shown
 
 
 def _record(target: str) -> dict[str, object]:

@@ -11,9 +11,14 @@ def bar(done: int, total: int) -> str:
     return f"{'█' * (BAR_WIDTH * done // total):░<{BAR_WIDTH}}"
 
 
+def is_shown() -> bool:
+    """Only a terminal is drawn on."""
+    return bool(sys.stderr and sys.stderr.isatty())
+
+
 def draw(line: str = "") -> None:
-    """Replace the line, or with no text clear it. Only a terminal is drawn on."""
-    if sys.stderr and sys.stderr.isatty():
+    """Replace the line, or with no text clear it."""
+    if is_shown():
         click.echo(f"\r\x1b[K{line}", nl=False, err=True)
 
 

@@ -14,7 +14,6 @@ import click
 from seekread_providers.errors import SeekreadError, UsageError
 from seekread_tui.cli import passages
 from seekread_tui.cli.common import command
-from seekread_tui.cli.page_printer import PagePrinter
 from seekread_tui.cli.progress import draw
 
 if TYPE_CHECKING:
@@ -120,6 +119,8 @@ async def read(
     import asyncio
 
     await core.prepare_to_read()
+    from seekread_tui.cli.page_printer import PagePrinter
+
     tokens = max_tokens or core.settings.reader.max_tokens
     blanks: dict[str, object] = {"since": None, "changes": []} if changes else {}
     printer = PagePrinter(format, tokens, len(targets), via, blanks if query is None else {"passages": []})
@@ -134,7 +135,7 @@ async def read(
     outcomes = core.pages.read_many([target for _, target in targets], asker="user", view=view, via=via)
     loading = asyncio.create_task(_load_markdown(core)) if format == "markdown" else None
     try:
-        printer.show_progress()
+        await printer.show_progress()
         async with aclosing(outcomes):
             async for found in outcomes:
                 outcome = await _accepted(core, found) if accept else found
@@ -146,8 +147,7 @@ async def read(
                     revision = await core.revisions.of(outcome) if changes else None
                     if format == "json" or look_up:
                         outcome, work = await _identified(core, outcome, look_up=look_up)
-                # Off the loop: behind a pager that is not reading, the other pages' deadlines would run out.
-                await asyncio.to_thread(printer.print, next(names), outcome, best, work, revision)
+                await printer.print(next(names), outcome, best, work, revision)
     finally:
         if loading:
             loading.cancel()
