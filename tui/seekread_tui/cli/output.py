@@ -6,8 +6,9 @@ What cannot make it wait is written at once, since waking a thread costs more th
 import asyncio
 import os
 import select
+import stat
 import sys
-from typing import TextIO
+from contextlib import suppress
 
 import click
 
@@ -15,13 +16,8 @@ from seekread_tui.cli import common, progress
 
 
 async def write(data: bytes) -> None:
-    written = 0
-    # A pipe with any room takes PIPE_BUF bytes whole. A terminal promises no such amount.
-    if sys.platform != "win32" and not sys.stdout.isatty():
-        while written < len(data) and _has_room(sys.stdout):
-            written += os.write(sys.stdout.fileno(), data[written : written + select.PIPE_BUF])
-    if written < len(data):
-        await asyncio.to_thread(click.echo, data[written:], nl=False)
+    if rest := data[_write_without_waiting(data) :]:
+        await asyncio.to_thread(click.echo, rest, nl=False)
 
 
 async def tell(message: str) -> None:
@@ -31,11 +27,26 @@ async def tell(message: str) -> None:
 async def draw(line: str = "") -> None:
     if not progress.is_shown():
         return
-    if sys.platform != "win32" and _has_room(sys.stderr):
+    if sys.platform != "win32" and select.select([], [sys.stderr], [], 0)[1]:
         progress.draw(line)
     else:
         await asyncio.to_thread(progress.draw, line)
 
 
-def _has_room(stream: TextIO) -> bool:
-    return bool(select.select([], [stream], [], 0)[1])
+def _write_without_waiting(data: bytes) -> int:
+    """How many bytes went. It is one write, so that commands that share an output keep their lines whole."""
+    with suppress(OSError):  # the output is full or cannot do this, or else the rest will say what is wrong
+        descriptor = sys.stdout.fileno()
+        if stat.S_ISREG(os.fstat(descriptor).st_mode):
+            return os.write(descriptor, data)
+        if hasattr(os, "RWF_NOWAIT") and _is_drained(descriptor):
+            return os.pwritev(descriptor, [data], -1, os.RWF_NOWAIT)
+    return 0
+
+
+def _is_drained(pipe: int) -> bool:
+    """One that is filling up might take only part of a line."""
+    import fcntl
+    import termios
+
+    return not any(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)))
