@@ -12,6 +12,7 @@ from seekread.document.model import EXTRACTOR_VERSION, Document, Page, Source
 from seekread.library import earlier, index, likeness, pages
 from seekread.library.database import insert, writes
 from seekread.library.pages import FileState, Saved
+from seekread.secrets import has_token
 
 QUOTED_VERSION = (
     "EXISTS (SELECT 1 FROM quotes WHERE address_key = versions.address_key AND version = versions.version)"
@@ -66,7 +67,8 @@ def needs_accepting(db: Connection, address: str, document: Document, source: So
         return False
     before = pages.load_source(db, address)
     assert before
-    signed_out = before.signed_in and not source.signed_in
+    # 0.1.0 did not count a token as signing in.
+    signed_out = (before.signed_in or has_token(found[1].address)) and not source.signed_in
     same_bytes = before.body == source.body  # only the way of reading them differs
     whole_paper = abstracts.is_noted(found[0].document) and document.media == "pdf"
     return signed_out or (

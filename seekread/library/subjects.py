@@ -77,8 +77,10 @@ class Scope:
         pages = [form(url.partition("#")[0]) + app_route(url) for url in names["page"] for form in forms]
         self.urls = [*pages, *names["path"]]
         self._keys = set(map(page_key, self.urls))
-        # 0.1.0 saved a page under the token itself, so only the start of its key is known.
-        self._with_tokens = tuple({saved_key(lasting_parts(url)[0]) for url in pages})
+        # 0.1.0 saved a page under the token itself, so its printed address gives only the start of its key.
+        printed = [url for url in names["page"] if addresses.name_of(url) == addresses.address_of(url)]
+        self._printed = set(map(page_key, printed))
+        self._with_tokens = tuple({saved_key(lasting_parts(url)[0]) for url in printed})
 
     @property
     def bare_sites(self) -> list[str]:
@@ -94,7 +96,7 @@ class Scope:
         return any(
             (key := saved_key(url)) in self._keys
             or page_key(url) in self._keys
-            or (key.startswith(self._with_tokens) and page_key(addresses.name_of(url)) in self._keys)
+            or (key.startswith(self._with_tokens) and page_key(addresses.name_of(url)) in self._printed)
             or self._has_host(host_of(url))
             or (is_file(url) and key.startswith(self._folders))
             for url in _with_originals(urls)

@@ -132,3 +132,25 @@ async def test_such_a_page_is_read_and_forgotten_by_the_address_that_is_printed(
     assert (forgotten.returncode, SECRET in forgotten.stdout + forgotten.stderr) == (0, False)
     assert run_seekread("--offline", "read", result["url"]).returncode == 1
     assert "Pans are iron." in run_seekread("search", "pans !lib").stdout
+
+
+async def test_forgetting_such_a_page_by_its_own_token_leaves_those_with_others():
+    first, second = (f"https://example.org/b?auth={SECRET}{end}" for end in "12")
+    async with Core() as core:
+        await core.library.run(save, first, "Kettles are copper.")
+        await core.library.run(save, second, "Pans are iron.")
+    assert run_seekread("forget", first, "--yes").returncode == 0
+    found = [
+        json.loads(run_seekread("search", f"{word} !lib", "--json").stdout) for word in ("kettles", "pans")
+    ]
+    assert [len(each["results"]) for each in found] == [0, 1]
+
+
+async def test_a_teaser_without_the_token_does_not_hide_such_a_page(server):
+    opening = "Kettles are made of copper, which carries heat well and is easily beaten into shape."
+    url = server.on("/b", f"<p>{opening}</p>")
+    async with Core() as core:
+        await core.library.run(save, f"{url}?sig={SECRET}", f"{opening} They are tinned.")
+    online = run_seekread("read", url)
+    assert ("stays the saved page" in online.stderr, SECRET in online.stdout + online.stderr) == (True, False)
+    assert "They are tinned." in run_seekread("--offline", "read", url).stdout
