@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
+from statistics import median
 
 import trustme
 
 from benchmarks import samples
-from benchmarks.bench import Bench, Environment, program
+from benchmarks.bench import Bench, Cost, Environment, program
 from benchmarks.content import corpus
 from benchmarks.figures import Failed, Figure, interleaved
 from benchmarks.samples import OPENING, QUERY
@@ -73,18 +74,34 @@ def read(bench: Bench) -> Iterator[Figure]:
 
 
 def batch(bench: Bench) -> Iterator[Figure]:
-    """Once each, since every figure is already the sum over hundreds of pages."""
-    trafilatura, pages, texts = program("trafilatura"), bench.folder(), bench.folder()
+    """Unless it is asked to, trafilatura finds no title, author or date. `read` always does."""
+    trafilatura, pages = program("trafilatura"), bench.folder()
     for sample in corpus.load(bench.corpus("wcxb")):
         (pages / f"{sample.id}.html").write_bytes(sample.body)
     files = sorted(pages.iterdir())
-    ours = bench.run(bench.seekread, "read", "--private", "--format", "json", *files, expect=files[-1].name)
-    theirs = bench.run(trafilatura, "--json", "--input-dir", pages, "--output-dir", texts, expect="")
-    if len(list(texts.iterdir())) < 0.9 * len(files):
-        raise Failed("trafilatura did not extract the pages.")
-    for kind, mine, peers in zip(("wall", "CPU"), ours, theirs, strict=True):
-        name = f"`read --private --format json`, {len(files)} files: {kind} time"
-        yield Figure(name, mine / 1000, "s", "trafilatura", peers / 1000, 0.2)
+
+    def ours() -> Cost:
+        return bench.run(
+            bench.seekread, "read", "--private", "--format", "json", *files, expect=files[-1].name
+        )
+
+    def theirs(*options: str) -> Cost:
+        texts = bench.folder()
+        cost = bench.run(
+            trafilatura, "--json", *options, "--input-dir", pages, "--output-dir", texts, expect=""
+        )
+        if len(list(texts.iterdir())) < 0.9 * len(files):
+            raise Failed("trafilatura did not extract the pages.")
+        return cost
+
+    rounds = [(ours(), theirs(), theirs("--with-metadata")) for _ in range(bench.few_runs)]
+    mine, plain, full = (Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True))
+    name = f"`read --private --format json`, {len(files)} files"
+    yield Figure(f"{name}: wall time", mine.wall / 1000, "s", "trafilatura", plain.wall / 1000, 0.2)
+    yield Figure(f"{name}: CPU time", mine.cpu / 1000, "s", "trafilatura", plain.cpu / 1000, 0.2)
+    yield Figure(
+        f"{name}: CPU time, again", mine.cpu / 1000, "s", "trafilatura `--with-metadata`", full.cpu / 1000
+    )
 
 
 def together(bench: Bench) -> Iterator[Figure]:
