@@ -124,7 +124,8 @@ class Pool:
         finally:
             self._close(jobs)
             running.cancel()
-        return None if running.cancelled() or running.exception() else running.result()[place]
+        is_spoilt = running.cancelled() or (len(jobs) > 1 and running.exception())
+        return None if is_spoilt else running.result()[place]
 
     def _close(self, jobs: list[Job]) -> None:
         """No more may join these."""

@@ -151,6 +151,14 @@ async def test_a_page_past_its_deadline_takes_no_other_with_it(batches, pool, mo
     assert (await odd_outcome(crowd(pool, SLOW), batches, SLOW)).problem == "too_slow"
 
 
+async def test_a_page_that_nothing_joined_is_not_given_its_time_twice(batches, pool, monkeypatch):
+    monkeypatch.setattr(pool_module, "SECONDS", 2)
+    monkeypatch.setattr(pool_module, "_CROWD", 0)
+    with pytest.raises(PageError, match="limit of 2 seconds"):
+        await pool.extract(SLOW, "main")
+    assert batches == [[SLOW.body]]
+
+
 async def test_a_page_that_crashes_its_worker_takes_no_other_with_it(batches, pool, monkeypatch):
     fatal = Source("", b"Fatal.")
     monkeypatch.setattr(pool_module, "COMMAND", (sys.executable, "-c", FRAGILE))
