@@ -33,7 +33,7 @@ def to_text(blocks: Iterable[Block]) -> str:
     for block in blocks:
         if not block.text:
             continue
-        text = marked_text(block) if block.spans else block.text
+        text = marked_text(block)
         if block.kind == "row":
             text = text.replace("\n", " ")
         elif block.within and block.kind != "code" and (depth := block.within.count(ITEM)):

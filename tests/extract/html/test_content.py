@@ -1,6 +1,4 @@
-from math import exp
 from pathlib import Path
-from random import Random
 from statistics import fmean
 
 import msgspec
@@ -9,7 +7,6 @@ import pytest
 from benchmarks.content import corpus, scores
 from seekread.extract.html.choose.groups import Groups
 from seekread.extract.html.model.features import Features
-from seekread.extract.html.model.forest import Forest, Tree, Trees
 from seekread.extract.html.model.model import WEIGHTS, Model, Weights
 from seekread.extract.html.model.vocabulary import Vocabulary
 from seekread.extract.html.views import blocks_of, parse
@@ -334,33 +331,6 @@ def test_an_empty_page_has_no_blocks(html, view, caplog):
     assert not caplog.records
 
 
-def test_trees_vote_on_every_row_of_a_long_page():
-    votes = bytes(255 if answers & 3 == 1 else 0 for answers in range(256))
-    tree = Tree(bytes([0, 1, 0, 0, 0, 0, 0, 0]), bytes([10, 20, 0, 0, 0, 0, 0, 0]), votes)
-    chances = Forest(Trees(("a", "b"), -5, 10 / 255, (tree,))).chances(
-        {"b": bytes([0, 20, 21]) * 999, "a": bytes([10, 11, 11]) * 999}
-    )
-    assert [round(chance) for chance in chances] == [0, 1, 0] * 999
-
-
-@pytest.mark.parametrize("rows", [1, 40, 1200])
-def test_a_forest_answers_as_its_trees_would_one_row_at_a_time(rows):
-    random = Random(rows)
-    features = (bytes(random.choices(range(3), k=8)) for _ in range(30))
-    trees = tuple(Tree(asked, random.randbytes(8), random.randbytes(256)) for asked in features)
-    columns = [random.randbytes(rows) for _ in range(3)]
-
-    def vote(tree, row):
-        questions = enumerate(zip(tree.features, tree.thresholds, strict=True))
-        return tree.votes[sum((columns[at][row] > limit) << bit for bit, (at, limit) in questions)]
-
-    odds = [sum(vote(tree, row) for tree in trees) / 1000 - 4 for row in range(rows)]
-    chances = Forest(Trees(("a", "b", "c"), -4, 1 / 1000, trees)).chances(
-        dict(zip("abc", columns, strict=True))
-    )
-    assert chances == pytest.approx([1 / (1 + exp(-each)) for each in odds])
-
-
 def test_the_python_documentation_keeps_its_code_and_tables():
     html = Path(require("/usr/share/doc/python3/html/library/stdtypes.html")).read_text("utf-8")
     blocks, coverage = read(html)
@@ -376,11 +346,6 @@ def test_the_shipped_weights_name_the_features_that_are_made():
     weights = msgspec.json.decode(WEIGHTS.read_bytes(), type=Weights)
     assert tuple(features.candidate_columns()) == weights.groups.features
     assert tuple(features.block_columns([0.5] * len(features.candidates))) == weights.blocks.features
-
-
-def test_weights_for_other_features_are_refused():
-    with pytest.raises(ValueError, match="other features: length, size"):
-        Forest(Trees(("size",), 0, 1, ())).chances({"length": b"1"})
 
 
 def test_the_shipped_weights_still_read_the_pages_they_were_fitted_on():

@@ -201,7 +201,7 @@ def _unwrapped(draft: Draft, depth: int) -> Draft:
 def _forum_posts(page: Survey) -> list[Box]:
     """Few pages have a forum's classes, which one look at all the classes together shows."""
     classes = {box.classes for box in page.boxes}
-    may_have_some = not _FORUM_CLASSES.isdisjoint(" ".join(classes).split())
+    may_have_some = any(map(" ".join(classes).__contains__, _FORUM_CLASSES))
     marking = (
         {each for each in classes if not _FORUM_CLASSES.isdisjoint(each.split())} if may_have_some else ()
     )

@@ -41,28 +41,36 @@ def _question(threshold: int, bit: int) -> int:
     return int.from_bytes(bytes([1 << bit]) * (255 - threshold))
 
 
+def _merged_questions(trees: tuple[Tree, ...]) -> tuple[dict[tuple[int, int], int], list[list[int]]]:
+    """The tables, by feature and turn, and for each bit the place among them of each tree's question.
+
+    One table answers up to eight questions about a feature, each in its own bit. A feature needs another
+    for each further threshold that trees ask in the same bit.
+    """
+    tables: dict[tuple[int, int], int] = {}
+    keys: list[list[tuple[int, int]]] = [[] for _ in range(QUESTIONS)]
+    for bit in range(QUESTIONS):
+        turns: dict[int, dict[int, int]] = {}
+        for tree in trees:
+            feature, threshold = tree.features[bit], tree.thresholds[bit]
+            asked = turns.setdefault(feature, {})
+            key = feature, asked.setdefault(threshold, len(asked))
+            tables[key] = tables.get(key, 0) | _question(threshold, bit)
+            keys[bit].append(key)
+    places = {key: place for place, key in enumerate(tables)}
+    return tables, [[places[key] for key in of_bit] for of_bit in keys]
+
+
 class Forest:
     def __init__(self, fitted: Trees) -> None:
         self._fitted = fitted
         self._names = frozenset(fitted.features)
         self._votes = [tree.votes for tree in fitted.trees]
-        # One table answers up to eight questions about a feature, each in its own bit. A feature needs
-        # another for each further threshold that trees ask in the same bit.
-        tables: dict[tuple[int, int], int] = {}
-        keys: list[list[tuple[int, int]]] = []
-        for bit in range(QUESTIONS):
-            keys.append([])
-            turns: dict[int, dict[int, int]] = {}
-            for tree in fitted.trees:
-                feature, threshold = tree.features[bit], tree.thresholds[bit]
-                asked = turns.setdefault(feature, {})
-                keys[bit].append(key := (feature, asked.setdefault(threshold, len(asked))))
-                tables[key] = tables.get(key, 0) | _question(threshold, bit)
+        tables, places = _merged_questions(fitted.trees)
         self._features = [fitted.features[feature] for feature, _ in tables]
         self._tables = [table.to_bytes(256) for table in tables.values()]
-        places = {key: place for place, key in enumerate(tables)}
         ones = int.from_bytes(b"\1" * (_BATCH * len(fitted.trees)))
-        self._bits = [([places[key] for key in keys[bit]], ones << bit) for bit in range(QUESTIONS)]
+        self._bits = [(places[bit], ones << bit) for bit in range(QUESTIONS)]
         """For each bit: which table answers it for each tree, and a mask that leaves only that bit."""
 
     def chances(self, named: Columns) -> list[float]:
